@@ -1,0 +1,131 @@
+import type { Expression, TypeName } from './expressions.ts';
+import type { Identifier, QualifiedName, Span } from './names.ts';
+import type { Query, TableRef } from './queries.ts';
+
+export type Ddl = CreateTable | AlterTable | CreateIndex | DropIndex | CreateView | TableCommand;
+
+export interface CreateTable extends Span {
+  readonly kind: 'createTable';
+  readonly table: TableRef;
+  readonly temporary: boolean;
+  readonly ifNotExists: boolean;
+  readonly elements: readonly (ColumnDefinition | Constraint | LikeTable)[];
+  /** INHERITS or PARTITION OF. */
+  readonly parents: readonly TableRef[];
+  /** PARTITION BY. */
+  readonly partitioned: boolean;
+  /** CREATE TABLE AS. */
+  readonly query: Query | undefined;
+}
+
+export interface LikeTable extends Span {
+  readonly kind: 'likeTable';
+  readonly table: TableRef;
+}
+
+export interface ColumnDefinition extends Span {
+  readonly kind: 'columnDefinition';
+  readonly name: Identifier;
+  readonly type: TypeName;
+  readonly collation: QualifiedName | undefined;
+  readonly constraints: readonly Constraint[];
+}
+
+/** The span runs from `CONSTRAINT name` to the last of DEFERRABLE, NOT VALID and the like. */
+export interface Constraint extends Span {
+  readonly kind: 'constraint';
+  readonly name: Identifier | undefined;
+  readonly type:
+    | 'primaryKey'
+    | 'unique'
+    | 'exclude'
+    | 'foreignKey'
+    | 'check'
+    | 'notNull'
+    | 'null'
+    | 'default'
+    | 'identity'
+    | 'generated';
+  /** The key's columns; on a column, that column. Empty for `exclude` and with `index`. */
+  readonly columns: readonly Identifier[];
+  /** Of `check`, `default` and `generated`. */
+  readonly expression: Expression | undefined;
+  readonly references: References | undefined;
+  /** `USING INDEX name`. */
+  readonly index: Identifier | undefined;
+}
+
+export type ReferentialAction = 'no action' | 'restrict' | 'cascade' | 'set null' | 'set default';
+
+export interface References {
+  readonly table: TableRef;
+  readonly columns: readonly Identifier[];
+  readonly onDelete: ReferentialAction;
+  readonly onUpdate: ReferentialAction;
+}
+
+export interface AlterTable extends Span {
+  readonly kind: 'alterTable';
+  readonly table: TableRef;
+  readonly ifExists: boolean;
+  readonly actions: readonly AlterAction[];
+}
+
+export type AlterAction = Span & { readonly kind: 'alterAction' } & (
+    | { readonly type: 'addColumn'; readonly column: ColumnDefinition }
+    | { readonly type: 'dropColumn'; readonly name: Identifier }
+    | { readonly type: 'renameColumn'; readonly name: Identifier; readonly to: Identifier }
+    | {
+        readonly type: 'setColumnType';
+        readonly name: Identifier;
+        readonly dataType: TypeName;
+        readonly collation: QualifiedName | undefined;
+        readonly using: Expression | undefined;
+      }
+    | { readonly type: 'setDefault'; readonly name: Identifier; readonly expression: Expression }
+    /** Any other ALTER COLUMN. */
+    | { readonly type: 'alterColumn'; readonly name: Identifier }
+    | { readonly type: 'addConstraint'; readonly constraint: Constraint }
+    | { readonly type: 'dropConstraint'; readonly name: Identifier }
+    /** VALIDATE CONSTRAINT or ALTER CONSTRAINT. */
+    | { readonly type: 'alterConstraint'; readonly name: Identifier }
+    | { readonly type: 'renameConstraint'; readonly name: Identifier; readonly to: Identifier }
+    | { readonly type: 'renameTable'; readonly to: Identifier }
+    /** Anything else, as in `Opaque`. */
+    | { readonly type: 'other'; readonly words: readonly string[] }
+  );
+
+export interface CreateIndex extends Span {
+  readonly kind: 'createIndex';
+  readonly name: Identifier | undefined;
+  readonly table: TableRef;
+  readonly unique: boolean;
+  readonly concurrently: boolean;
+  readonly keys: readonly Expression[];
+  readonly where: Expression | undefined;
+}
+
+export interface DropIndex extends Span {
+  readonly kind: 'dropIndex';
+  readonly names: readonly QualifiedName[];
+  readonly concurrently: boolean;
+}
+
+export interface CreateView extends Span {
+  readonly kind: 'createView';
+  readonly name: QualifiedName;
+  readonly temporary: boolean;
+  readonly materialized: boolean;
+  readonly query: Query;
+}
+
+/**
+ * A command over a list of tables, which VACUUM and ANALYZE may leave empty. Each table's span
+ * covers its whole list entry, with ONLY or a column list.
+ */
+export interface TableCommand extends Span {
+  readonly kind: 'tableCommand';
+  readonly command: 'drop' | 'truncate' | 'vacuum' | 'analyze' | 'lock';
+  readonly tables: readonly TableRef[];
+  readonly cascade: boolean;
+}

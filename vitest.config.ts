@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  // Workspace packages resolve to their source, so a test never sees a stale build.
+  ssr: { resolve: { conditions: ['shardloom-source', 'node'] } },
+  test: {
+    include: ['{packages,plugins}/*/test/**/*.test.ts'],
+    testTimeout: 60_000,
+    hookTimeout: 180_000,
+  },
+});
