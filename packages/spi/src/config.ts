@@ -1,0 +1,87 @@
+import type { ConfigError, ConfigPath } from './errors.ts';
+
+export interface DatabaseConfig {
+  readonly name: string;
+  /** In the order written, which decides the home source and the layout of auto tables. */
+  readonly dataSources: readonly DataSourceConfig[];
+  readonly rules: readonly RuleConfig[];
+}
+
+export interface DataSourceConfig {
+  readonly name: string;
+  /** It may hold a password, so it never goes into a message. */
+  readonly url: string;
+  readonly username: string | undefined;
+  readonly password: string | undefined;
+  readonly pool: PoolConfig;
+  /** Paths start at this data source. */
+  readonly mistake: Mistake;
+}
+
+export interface PoolConfig {
+  readonly maxSize: number;
+  readonly minSize: number;
+  /** Bounds both connecting and waiting for a free connection. */
+  readonly acquireTimeoutMs: number;
+  /** Zero means never, here and in `maxLifetimeMs`. */
+  readonly idleTimeoutMs: number;
+  readonly maxLifetimeMs: number;
+}
+
+/** One entry under `rules:`, which only the plugin that owns its tag understands. */
+export interface RuleConfig {
+  /** Without the `!`. */
+  readonly tag: string;
+  /** The entry, checked against a schema. Throws a `ConfigError` if it does not fit. */
+  read<Rule>(schema: Schema<Rule>): Rule;
+  /** Paths start at this rule. */
+  readonly mistake: Mistake;
+}
+
+/** Makes an error that names file, line and key, and with `unknown` the nearest spelling. */
+export type Mistake = (
+  path: ConfigPath,
+  problem: string,
+  unknown?: { readonly word: string; readonly known: Iterable<string> },
+) => ConfigError;
+
+/** The part of the Standard Schema interface that is needed here; any zod schema fits. */
+export interface Schema<Output> {
+  readonly '~standard': {
+    readonly validate: (value: unknown) => Validation<Output> | Promise<Validation<Output>>;
+  };
+}
+
+export type Validation<Output> =
+  | { readonly value: Output; readonly issues?: undefined }
+  | {
+      readonly issues: readonly {
+        readonly message: string;
+        readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] | undefined;
+      }[];
+    };
+
+export interface KernelProps {
+  /** Log each logical statement and the physical ones that it becomes. */
+  readonly sqlShow: boolean;
+  /** Refuse DDL that declares what shards cannot enforce, rather than warn. */
+  readonly strictSchema: boolean;
+}
+
+export interface User {
+  readonly name: string;
+  /** An address or host name, or `%` for any. */
+  readonly host: string;
+  readonly password: string;
+  readonly admin: boolean;
+  /** The authenticator's `type`, such as `MD5`; unset leaves the choice to the front end. */
+  readonly authentication: string | undefined;
+  /** Unset means all. */
+  readonly databases: readonly string[] | undefined;
+}
+
+export interface Logger {
+  info(fields: object, message: string): void;
+  warn(fields: object, message: string): void;
+  error(fields: object, message: string): void;
+}

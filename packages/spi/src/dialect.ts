@@ -1,0 +1,134 @@
+import type { Call, Copy, Expression, Opaque, TypeName } from '@shardloom/ast';
+import type { RunQuery, Settings } from './backend.ts';
+import type { ColumnType, PhysicalTable, SourceCatalog } from './metadata.ts';
+import type { BulkShape, RowCodec } from './results.ts';
+import type { Key, Operand, Parameter, Values } from './values.ts';
+
+/** All that the stages know of a kind of database. None of them asks which one it is. */
+export interface Dialect {
+  readonly name: string;
+  readonly syntax: Syntax;
+  readonly semantics: Semantics;
+  readonly rows: RowCodec;
+  readonly settings: SettingsDialect;
+  readonly schema: SchemaDialect;
+  readonly bulk: BulkDialect;
+}
+
+export interface Syntax {
+  /** Quotes a name if it needs it, or if `always`. */
+  identifier(name: string, always?: boolean): string;
+  placeholder(index: number): string;
+  /** A parameter that is used twice is sent once. */
+  readonly numberedPlaceholders: boolean;
+  readonly maxIdentifierBytes: number;
+  /** A clock function's value at a fixed time, under the column name that the call would have. */
+  fixedClock(call: Call, microseconds: number, precision: string | undefined): string;
+  /** A query that returns these rows of text. */
+  textTable(columns: readonly string[], rows: readonly (readonly string[])[]): string;
+}
+
+export interface Semantics {
+  /** The name of a result column that has no alias. */
+  outputName(expression: Expression): string;
+  /** Where NULL goes in ascending order. */
+  readonly nullsSortFirst: boolean;
+  /** How partial results of a built-in aggregate combine, if they do. */
+  aggregate(name: string): 'sum' | 'avg' | 'min' | 'max' | undefined;
+  /** The built-in aggregate's result does not depend on the order of its rows. */
+  orderInsensitive(name: string): boolean;
+  /** A system column whose values mean something only inside one physical table. */
+  isPhysicalColumn(name: string): boolean;
+  /** Whether a declared type is text, and whether it draws from a sequence of its own. */
+  declaredType(type: TypeName): { readonly text: boolean; readonly serial: boolean };
+  /** The type that LIMIT and OFFSET take. */
+  readonly countType: ColumnType;
+  /**
+   * Converts an operand to a column's type, as a comparison with it or an assignment to it would.
+   * The reader gives nothing where the result is not certain.
+   */
+  keyReader(
+    operand: Operand,
+    type: ColumnType,
+    use: 'compare' | 'assign',
+  ): (values: Values) => Key | undefined;
+  /** What a built-in function does to the connection that runs it. May throw a `Refusal`. */
+  callEffect(name: string): SessionEffect | undefined;
+  /** May throw a `Refusal`. */
+  classify(statement: Opaque): OpaqueTraits;
+}
+
+export type SessionEffect =
+  /** It changes the setting that its first argument names. */
+  | 'setting'
+  /** It leaves state that cannot be replayed, so the client must keep the connection. */
+  | 'pin'
+  /** It draws from a sequence, or reads what this connection last drew. */
+  | 'draw'
+  | 'lastDrawn';
+
+export interface OpaqueTraits {
+  readonly runsOn: 'home' | 'everywhere';
+  /** It only labels or describes, so it is right for it to reach a shell in a table's place. */
+  readonly shellSuffices: boolean;
+  /** It acts on a table's definition, so it is right to repeat it on each copy of one. */
+  readonly repeatable: boolean;
+  readonly changesSchema: boolean;
+  /** It cannot run inside a transaction. */
+  readonly standalone: boolean;
+  /** `unknown`: it runs code that may change settings. `discard`: it clears all session state. */
+  readonly effect: 'pin' | 'unknown' | 'discard' | undefined;
+}
+
+export interface SettingsDialect {
+  /** Statements that take a connection from one set to another; `from` is unset if unknown. */
+  change(from: Settings | undefined, to: Settings): string[];
+  /** The current values. Throws a `Refusal` for one that Shardloom cannot work under. */
+  read(run: RunQuery, names: readonly string[]): Promise<Settings>;
+  /** The home source's defaults that the other sources must share, to print values alike. */
+  shared(server: Settings): Settings;
+  /** The setting that lists the schemas searched for an unqualified name. */
+  readonly searchPathName: string;
+  searchPath(value: string): string[];
+  /** Settings that last for one transaction, and so are never replayed. */
+  isTransient(name: string): boolean;
+}
+
+export interface SchemaDialect {
+  /** The built-in routines, collations and so on may be taken from `previous`. */
+  read(run: RunQuery, previous: SourceCatalog | undefined): Promise<SourceCatalog>;
+  /** Makes a shell. `nearby` says that the model is on the same source. */
+  createShell(schema: string, name: string, model: PhysicalTable, nearby: boolean): string;
+}
+
+export interface BulkDialect {
+  shape(statement: Copy, columnCount: number): BulkShape;
+  /**
+   * Cuts a load's data into rows, decoding only the fields at `wanted`. `columns` are the loaded
+   * columns in order. Throws a `Refusal` for options under which it cannot.
+   */
+  splitter(
+    statement: Copy,
+    columns: readonly { readonly name: string; readonly type: ColumnType }[],
+    wanted: readonly number[],
+  ): LoadSplitter;
+}
+
+export interface LoadSplitter {
+  /** The rows that this chunk completes. Throws a `SqlError` on data that the server would reject. */
+  push(chunk: Buffer): LoadRow[];
+  /** The last row, if the data ended without a terminator. */
+  end(): LoadRow[];
+  /** Makes some rows a complete input for the same statement, with any header and trailer. */
+  frame(rows: readonly LoadRow[]): Buffer;
+  /** Puts the client's line number in an error's context, for an input that `frame` made. */
+  relocate(context: string, rows: readonly LoadRow[]): string;
+}
+
+export interface LoadRow {
+  readonly bytes: Buffer;
+  /** As the server would count it in the client's data. */
+  readonly line: number;
+  /** By position in the row; only the wanted ones are there. */
+  readonly fields: readonly Parameter[];
+}

@@ -1,0 +1,12 @@
+export type * from './backend.ts';
+export type * from './bound.ts';
+export type * from './config.ts';
+export type * from './dialect.ts';
+export * from './errors.ts';
+export * from './merging.ts';
+export type * from './metadata.ts';
+export type * from './plan.ts';
+export * from './plugin.ts';
+export type * from './results.ts';
+export type * from './session.ts';
+export type * from './values.ts';

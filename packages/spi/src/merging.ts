@@ -1,0 +1,25 @@
+import type { UserType } from './metadata.ts';
+import type { Recipe, Route, RowWindow } from './plan.ts';
+import type { ResultStream, RowCodec } from './results.ts';
+
+export interface MergeInput {
+  /** One for each unit of `route`. */
+  readonly streams: readonly ResultStream[];
+  readonly route: Route;
+  readonly recipe: Recipe;
+  /** Only with the `merge` and `concatenate` recipes. */
+  readonly window: RowWindow | undefined;
+  readonly codec: RowCodec;
+  readonly userTypes: ReadonlyMap<number, UserType>;
+}
+
+/**
+ * Streams that share a connection can only be read in turn, so a merger finishes each stream
+ * before it starts the next, unless `readsSideBySide` says otherwise. It gives `done` only after
+ * every stream is done or closed, and closes them all when it fails or is closed.
+ */
+export type Merge = (input: MergeInput) => ResultStream;
+
+export function readsSideBySide(recipe: Recipe): boolean {
+  return recipe.kind === 'merge' && !recipe.group && recipe.order.length > 0;
+}

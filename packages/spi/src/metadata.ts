@@ -1,0 +1,162 @@
+/** One physical table. */
+export interface DataNode {
+  readonly dataSource: string;
+  readonly table: string;
+}
+
+/** Where a logical table's rows are. The planner's proofs rest on this and nothing else. */
+export type Placement = Whole | Replicated | Partitioned;
+
+export interface Whole {
+  readonly kind: 'whole';
+  readonly dataSource: string;
+}
+
+/** Every row is on every one of `dataSources`, under the logical name. */
+export interface Replicated {
+  readonly kind: 'replicated';
+  readonly dataSources: readonly string[];
+}
+
+/** Each row is on exactly one of `nodes`, which the values of `keys` decide. */
+export interface Partitioned {
+  readonly kind: 'partitioned';
+  readonly nodes: readonly DataNode[];
+  /** Column names in lower case. */
+  readonly keys: readonly string[];
+  /** In tables of one group, rows with equal `keys` are on nodes at the same position. */
+  readonly group: string;
+}
+
+export interface ColumnType {
+  /** The type's own name, or for a domain its base type's: `int4`, `varchar`. */
+  readonly name: string;
+  /** Columns of one family hold equal values only if they route alike; unset if none does. */
+  readonly family: string | undefined;
+  /** The id that the protocol uses for it. */
+  readonly id: number;
+  /** The most characters that it holds, if it is limited text. */
+  readonly length: number | undefined;
+  readonly collation: Collation | undefined;
+}
+
+export interface Collation {
+  /** It equates only equal bytes. */
+  readonly deterministic: boolean;
+  /** It orders as the bytes do. */
+  readonly binary: boolean;
+}
+
+export interface TableColumn {
+  readonly name: string;
+  readonly type: ColumnType;
+  /** What a row gets when the column is left out, as SQL; an identity's is its sequence call. */
+  readonly default: string | undefined;
+  /** Computed from the other columns, and so never written. */
+  readonly computed: boolean;
+  /** The column as CREATE TABLE declares it. */
+  readonly declaration: string;
+}
+
+/** An index or a named constraint. */
+export interface TablePart {
+  readonly name: string;
+  readonly isIndex: boolean;
+  /** Its definition without names, so that it matches its twin on another node. */
+  readonly signature: string;
+  /** If it keeps rows distinct: its plain columns, and whether they alone are the key. */
+  readonly unique: { readonly columns: readonly string[]; readonly total: boolean } | undefined;
+}
+
+/** A table or view as one data source has it. */
+export interface PhysicalTable {
+  readonly schema: string;
+  readonly name: string;
+  readonly id: number;
+  readonly columns: readonly TableColumn[];
+  readonly parts: readonly TablePart[];
+  /** Code that runs on the server when it is used: a view's query, a trigger's call, a policy. */
+  readonly code: readonly { readonly on: 'read' | 'write'; readonly text: string }[];
+  readonly isView: boolean;
+}
+
+export interface UserType {
+  /** Qualified, and so the same on every source. */
+  readonly name: string;
+  readonly id: number;
+  /** Binary arrays and records carry the ids of the types inside them. */
+  readonly shape: 'plain' | 'array' | 'record';
+  /** An enum's labels, in order. */
+  readonly labels: readonly string[] | undefined;
+}
+
+/** All the functions of one name, described by the least convenient of them. */
+export interface Routine {
+  readonly name: string;
+  readonly aggregate: boolean;
+  readonly returnsSet: boolean;
+  /**
+   * - `pure`: the same arguments and settings give the same result on any source
+   * - `clock`: the time at which the transaction began
+   * - `random`: another result for each row, and no other effect
+   * - `local`: it reads or changes the state of the server that runs it, or may
+   */
+  readonly behaviour: 'pure' | 'clock' | 'random' | 'local';
+  /** A user's routine has its source here; a built-in has none. */
+  readonly code: string | undefined;
+}
+
+/** What one data source holds. */
+export interface SourceCatalog {
+  /** Where unqualified tables are made, and so where distributed tables are. */
+  readonly defaultSchema: string;
+  readonly schemas: readonly string[];
+  readonly tables: readonly PhysicalTable[];
+  readonly types: readonly UserType[];
+  readonly routines: readonly Routine[];
+  /** By name, with the database's own under `default`. */
+  readonly collations: ReadonlyMap<string, Collation>;
+}
+
+export interface LogicalTable extends Pick<PhysicalTable, 'schema' | 'name' | 'columns' | 'parts'> {
+  readonly placement: Placement;
+  /** False for a table that only the server knows, such as a system or temporary one. */
+  readonly known: boolean;
+  /** A distributed table that code on the server would reach, bypassing Shardloom. */
+  readonly reaches: { readonly read?: string; readonly write?: string };
+}
+
+/** Maps one source's ids for tables and types to the home source's, which clients see. */
+export interface IdMap {
+  readonly tables: ReadonlyMap<number, number>;
+  /** From the source's id to the type at home. */
+  readonly types: ReadonlyMap<number, UserType>;
+  /** From the id at home to the source's type. */
+  readonly localTypes: ReadonlyMap<number, UserType>;
+}
+
+/** An unchanging view of a logical database's tables. DDL makes a new one. */
+export interface Catalog {
+  readonly home: string;
+  readonly dataSources: readonly string[];
+  readonly defaultSchema: string;
+  /** Always answers; `known` says whether the table was found. */
+  table(schema: string | undefined, name: string, searchPath: readonly string[]): LogicalTable;
+  /** The table that has this index. */
+  indexOwner(
+    schema: string | undefined,
+    name: string,
+    searchPath: readonly string[],
+  ): LogicalTable | undefined;
+  /** What an index or constraint of a partitioned table is called on one node. */
+  partName(table: LogicalTable, part: string, node: DataNode): string;
+  /** The logical name behind a physical table, index or constraint name, or else the name. */
+  logicalName(physical: string): string;
+  /** The first distributed table that this code names, or reaches by a view or routine. */
+  reachedBy(code: string, access: 'read' | 'write'): string | undefined;
+  routine(name: string): Routine | undefined;
+  collation(name: string): Collation | undefined;
+  /** By the id at home. */
+  readonly types: ReadonlyMap<number, UserType>;
+  ids(dataSource: string): IdMap | undefined;
+}

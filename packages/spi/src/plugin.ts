@@ -1,0 +1,82 @@
+import type { BackEnd } from './backend.ts';
+import type { BoundStatement } from './bound.ts';
+import type { Logger, Mistake, RuleConfig } from './config.ts';
+import type { Dialect } from './dialect.ts';
+import type { Catalog, Placement } from './metadata.ts';
+import type { RouteStep, Token } from './plan.ts';
+import type { ResultStream } from './results.ts';
+import type { FrontEnd } from './session.ts';
+
+export const spiVersion = 1;
+
+export interface Plugin {
+  readonly name: string;
+  /** The version of these interfaces that it was written for. */
+  readonly spi: number;
+  readonly feature?: Feature;
+  readonly services?: readonly Provided[];
+}
+
+export function definePlugin(plugin: Plugin): Plugin {
+  return plugin;
+}
+
+/** A rule, and the decorators that carry it out in the databases that configure it. */
+export interface Feature {
+  /** The YAML tag, without the `!`. */
+  readonly tag: string;
+  /** Decorators run in ascending priority. No two features may share one. */
+  readonly priority: number;
+  create(rule: RuleConfig, context: FeatureContext): Decorators;
+  /** Decorators for a database that has no such rule. Most features have none. */
+  implied?(context: FeatureContext): Decorators;
+}
+
+export interface FeatureContext {
+  readonly dataSources: readonly string[];
+  readonly dialect: Dialect;
+  readonly services: Services;
+  readonly logger: Logger;
+}
+
+/** The hooks run once for a statement's shape; only what they return runs on each execution. */
+export interface Decorators {
+  /** The source for shells and for tables that no rule places. */
+  readonly home?: string | undefined;
+  /** The tables that this rule places, by name. */
+  readonly placements?: ReadonlyMap<string, Placement>;
+  /** Blames the rule when it places a table that another has placed. */
+  readonly mistake?: Mistake;
+  /** `statement` is unset for DDL and the like, which arrive with their units chosen. */
+  route?(statement: BoundStatement | undefined, catalog: Catalog): RouteStep | undefined;
+  rewrite?(statement: BoundStatement, catalog: Catalog): readonly Token[];
+  result?(statement: BoundStatement, catalog: Catalog): ResultStep | undefined;
+}
+
+export type ResultStep = (merged: ResultStream) => ResultStream;
+
+/** A kind of service, such as sharding algorithms. Kinds are told apart by name. */
+export interface ServiceKind<Service> {
+  readonly name: string;
+  /** Offers an implementation for the `type:` that configuration names, whatever its case. */
+  provide(type: string, service: Service): Provided;
+}
+
+export interface Provided {
+  readonly kind: string;
+  readonly type: string;
+  readonly service: unknown;
+}
+
+export function defineServiceKind<Service>(name: string): ServiceKind<Service> {
+  return { name, provide: (type, service) => ({ kind: name, type, service }) };
+}
+
+export interface Services {
+  find<Service>(kind: ServiceKind<Service>, type: string): Service | undefined;
+  types(kind: { readonly name: string }): string[];
+}
+
+export const dialects = defineServiceKind<Dialect>('dialect');
+export const frontEnds = defineServiceKind<FrontEnd>('front end');
+export const backEnds = defineServiceKind<BackEnd>('back end');

@@ -1,0 +1,99 @@
+import type { Duplex } from 'node:stream';
+import type { SecureContext } from 'node:tls';
+import type { Fingerprint } from '@shardloom/ast';
+import type { Description, Settings } from './backend.ts';
+import type { Logger, User } from './config.ts';
+import type { Diagnostic } from './errors.ts';
+import type { BulkShape, LoadSink, ResultStream } from './results.ts';
+import type { Format, Parameter } from './values.ts';
+
+/** One statement, scanned. */
+export interface StatementText {
+  readonly sql: string;
+  /** Where it starts in the text that the client sent. */
+  readonly offset: number;
+  readonly fingerprint: Fingerprint;
+}
+
+export interface Prepared extends Description {
+  readonly statement: StatementText;
+}
+
+export interface ExecuteOptions {
+  /** Each with its type from `Prepared.parameterTypes`. Unset for a statement sent as plain text. */
+  readonly parameters?: readonly Parameter[] | undefined;
+  /** As in `Request.formats`. */
+  readonly formats?: readonly Format[] | undefined;
+  /**
+   * More may follow before `endBatch`. Outside a transaction, the statements of a batch succeed or
+   * fail together; one that is alone in its batch commits by itself, with no extra round trip.
+   */
+  readonly more: boolean;
+  /** The client may stop reading part of the way, and run other statements before it goes on. */
+  readonly suspendable?: boolean | undefined;
+  /** The client keeps this statement prepared, so it is likely to come again. */
+  readonly recurring?: boolean | undefined;
+}
+
+export type Outcome =
+  | { readonly kind: 'result'; readonly stream: ResultStream }
+  | { readonly kind: 'load'; readonly shape: BulkShape; readonly sink: LoadSink };
+
+/**
+ * One client's conversation with a logical database, whatever the protocol. Calls are made one at
+ * a time, apart from `cancel` and `close`. After any error, its own included, the front end calls
+ * `fail`; after each batch, failed or not, `endBatch`.
+ */
+export interface Session {
+  readonly transaction: 'none' | 'open' | 'failed';
+  /** Counts the transactions that have ended. Suspended streams do not outlive theirs. */
+  readonly transactionsEnded: number;
+  /** What the home source announces to a new connection. */
+  readonly serverSettings: Settings;
+  /** The settings that this client has changed, as the server spells their values. */
+  readonly settings: Settings;
+  /** Always at least one statement, which may be empty. Throws on a syntax error among several. */
+  split(sql: string): StatementText[];
+  prepare(sql: string, parameterTypes: readonly number[]): Promise<Prepared>;
+  execute(statement: StatementText, options: ExecuteOptions): Promise<Outcome>;
+  /** Stops what is running, and rolls back the batch or marks the transaction failed. */
+  fail(): Promise<void>;
+  /** Commits a batch's own transaction. Returns nothing when there is nothing to wait for. */
+  endBatch(): Promise<void> | undefined;
+  /** Makes the running statement, if there is one, fail. */
+  cancel(): void;
+  /** May be called at any time, even with a call pending. Rolls back, and never rejects. */
+  close(): Promise<void>;
+}
+
+export interface SessionOptions {
+  readonly database: string;
+  readonly user: User;
+  /** From the client's greeting. RESET returns to these. */
+  readonly settings: Settings;
+  readonly onNotice: (notice: Diagnostic) => void;
+}
+
+/** A wire protocol. Its service type is its dialect's name. */
+export interface FrontEnd {
+  /** Called once; the function that it returns is called for each connection. */
+  start(host: FrontEndHost): (socket: Duplex, address: string) => Client;
+}
+
+export interface FrontEndHost {
+  readonly logger: Logger;
+  /** Set when clients may ask for TLS. */
+  readonly tls: SecureContext | undefined;
+  /** Every user, so that a front end can reject an authenticator that it lacks at start-up. */
+  readonly users: readonly User[];
+  findUser(name: string, address: string): User | undefined;
+  /** Rejects with a `SqlError` for an unknown or forbidden database, or a bad setting. */
+  openSession(options: SessionOptions): Promise<Session>;
+}
+
+export interface Client {
+  /** Resolves, never rejects, once the socket and the session are closed. */
+  readonly closed: Promise<void>;
+  /** Says goodbye and closes as soon as the client is idle and outside a transaction. */
+  drain(): void;
+}

@@ -1,0 +1,41 @@
+import type { LiteralValue, TypeName } from '@shardloom/ast';
+
+export type Format = 'text' | 'binary';
+
+/** A parameter as the client sent it. */
+export interface Parameter {
+  readonly type: number;
+  readonly format: Format;
+  readonly bytes: Buffer | null;
+}
+
+/** What changes from one run of a cached plan to the next. */
+export interface Values {
+  /** The text of the literal in a slot, as typed. */
+  text(slot: number): string;
+  literal(slot: number): LiteralValue;
+  readonly parameters: readonly Parameter[];
+  /** When the transaction began, in microseconds since 1970. */
+  readonly transactionTime: number;
+}
+
+/** A value that is known before the statement runs: where to find it, not what it is. */
+export type Operand =
+  | { readonly kind: 'slot'; readonly index: number }
+  | { readonly kind: 'parameter'; readonly index: number }
+  | { readonly kind: 'null' }
+  | { readonly kind: 'negate'; readonly operand: Operand }
+  | { readonly kind: 'cast'; readonly operand: Operand; readonly type: TypeName };
+
+/**
+ * A value converted to its column's type, so that `7`, `'7'` and a bound 7 are one key. The width
+ * is there because sharding expressions follow Java, whose `int` and `long` hash and wrap apart.
+ */
+export type Key =
+  | { readonly type: 'int' | 'long'; readonly value: bigint }
+  | { readonly type: 'text'; readonly value: string }
+  | { readonly type: 'null' };
+
+/** `digits` times ten to the minus `scale`. */
+export type Decimal =
+  { readonly digits: bigint; readonly scale: number } | 'NaN' | 'Infinity' | '-Infinity';
