@@ -28,6 +28,8 @@ export interface BoundStatement {
   readonly insert: BoundInsert | undefined;
   /** Every function call, at any depth. */
   readonly calls: readonly Call[];
+  /** Names used as columns that no known table declares, such as system columns. */
+  readonly undeclared: readonly string[];
   /** Unset for a whole row, and for a column of a table that the catalog does not know. */
   column(reference: ColumnRef): BoundColumn | undefined;
   /** Unset if the value cannot be known without running the statement. */
@@ -42,8 +44,6 @@ export interface BoundTable {
   readonly columns: readonly BoundColumn[];
   /** Other places that call it by its own name: `t.id`, `t.*`, `FOR UPDATE OF t`. */
   readonly mentions: readonly Identifier[];
-  /** Columns used that it does not declare, such as system columns. */
-  readonly undeclared: readonly string[];
   /** Rows that fail this cannot affect the statement. It speaks only of this table's columns. */
   readonly condition: () => Condition;
 }
@@ -77,6 +77,7 @@ export interface Block {
   readonly outputs: readonly Output[] | undefined;
   /** With positions and output names resolved; unset where that could not be done. */
   readonly groupBy: readonly (Term | undefined)[];
+  readonly distinctOn: readonly (Term | undefined)[];
   readonly orderBy: readonly { readonly item: SortItem; readonly term: Term | undefined }[];
   /** Queries inside its expressions. */
   readonly subqueries: readonly Block[];
@@ -106,7 +107,7 @@ export type Source =
       readonly columns: readonly BoundColumn[];
     }
   /** A function, or a reference to a common table. */
-  | { readonly kind: 'other' }
+  | { readonly kind: 'other'; readonly columns: readonly BoundColumn[] }
   | {
       readonly kind: 'join';
       readonly type: Join['type'];
@@ -119,14 +120,14 @@ export type Source =
 /** INSERT, or a bulk load, which is bound as one row of parameters: one for each field. */
 export interface BoundInsert {
   /** The columns that are given values, in order. */
-  readonly columns: readonly TableColumn[];
+  readonly columns: readonly string[];
   /** Unset when the rows come from a query. */
   readonly rows: readonly InsertRow[] | undefined;
 }
 
 export interface InsertRow {
   readonly node: RowValue | undefined;
-  /** Unset for a column that is left out, or whose value only the server can work out. */
+  /** Unset if only the server can work out the value, as for a default other than NULL. */
   operand(column: TableColumn): Operand | undefined;
 }
 

@@ -69,12 +69,12 @@ export type SessionEffect =
 
 export interface OpaqueTraits {
   readonly runsOn: 'home' | 'everywhere';
-  /** It only labels or describes, so it is right for it to reach a shell in a table's place. */
-  readonly shellSuffices: boolean;
-  /** It acts on a table's definition, so it is right to repeat it on each copy of one. */
-  readonly repeatable: boolean;
+  /** What it may do to the rows of the tables that it names. A shell can stand in for `none`. */
+  readonly access: 'none' | 'read' | 'write';
+  /** Run first on the sources other than home. */
+  readonly prelude: readonly string[];
   readonly changesSchema: boolean;
-  /** It cannot run inside a transaction. */
+  /** It minds whether it is in a transaction, so none is opened on its behalf. */
   readonly standalone: boolean;
   /** `unknown`: it runs code that may change settings. `discard`: it clears all session state. */
   readonly effect: 'pin' | 'unknown' | 'discard' | undefined;
@@ -89,9 +89,11 @@ export interface SettingsDialect {
   shared(server: Settings): Settings;
   /** The setting that lists the schemas searched for an unqualified name. */
   readonly searchPathName: string;
-  searchPath(value: string): string[];
+  searchPath(value: string, user: string): string[];
   /** Settings that last for one transaction, and so are never replayed. */
   isTransient(name: string): boolean;
+  /** Settings that resetting all the others leaves alone. */
+  outlastsReset(name: string): boolean;
 }
 
 export interface SchemaDialect {

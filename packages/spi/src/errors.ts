@@ -46,3 +46,13 @@ export class ConfigError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** For a lookup that an earlier step has made certain. A miss is a fault in Shardloom itself. */
+export function required<Value>(value: Value | undefined, what: string): Value {
+  if (value === undefined) throw new Error(`internal error: ${what} is missing`);
+  return value;
+}
+
+export function cancelled(): SqlError {
+  return new SqlError({ code: '57014', message: 'canceling statement due to user request' });
+}

@@ -1,12 +1,17 @@
 export type * from './backend.ts';
+export * from './blocks.ts';
 export type * from './bound.ts';
 export type * from './config.ts';
 export type * from './dialect.ts';
 export * from './errors.ts';
+export type * from './execution.ts';
 export * from './merging.ts';
 export type * from './metadata.ts';
 export type * from './plan.ts';
 export * from './plugin.ts';
 export type * from './results.ts';
 export type * from './session.ts';
+export type * from './stages.ts';
 export type * from './values.ts';
+export type { Span } from '@shardloom/ast';
+export * from './streams.ts';

@@ -1,3 +1,5 @@
+import type { Key } from './values.ts';
+
 /** One physical table. */
 export interface DataNode {
   readonly dataSource: string;
@@ -33,6 +35,8 @@ export interface ColumnType {
   readonly name: string;
   /** Columns of one family hold equal values only if they route alike; unset if none does. */
   readonly family: string | undefined;
+  /** What its values become as sharding keys; unset if they cannot be keys. */
+  readonly keyType?: Key['type'] | undefined;
   /** The id that the protocol uses for it. */
   readonly id: number;
   /** The most characters that it holds, if it is limited text. */
@@ -62,6 +66,7 @@ export interface TableColumn {
 export interface TablePart {
   readonly name: string;
   readonly isIndex: boolean;
+  readonly primary: boolean;
   /** Its definition without names, so that it matches its twin on another node. */
   readonly signature: string;
   /** If it keeps rows distinct: its plain columns, and whether they alone are the key. */
@@ -111,6 +116,9 @@ export interface SourceCatalog {
   /** Where unqualified tables are made, and so where distributed tables are. */
   readonly defaultSchema: string;
   readonly schemas: readonly string[];
+  /** The search path that a new connection has, and the user that it logs in as. */
+  readonly searchPath: string;
+  readonly user: string;
   readonly tables: readonly PhysicalTable[];
   readonly types: readonly UserType[];
   readonly routines: readonly Routine[];
@@ -123,7 +131,7 @@ export interface LogicalTable extends Pick<PhysicalTable, 'schema' | 'name' | 'c
   /** False for a table that only the server knows, such as a system or temporary one. */
   readonly known: boolean;
   /** A distributed table that code on the server would reach, bypassing Shardloom. */
-  readonly reaches: { readonly read?: string; readonly write?: string };
+  readonly reaches: { readonly read?: string | undefined; readonly write?: string | undefined };
 }
 
 /** Maps one source's ids for tables and types to the home source's, which clients see. */
@@ -140,7 +148,9 @@ export interface Catalog {
   readonly home: string;
   readonly dataSources: readonly string[];
   readonly defaultSchema: string;
-  /** Always answers; `known` says whether the table was found. */
+  /** The existing schemas that a value of the search path setting lists; unset is the default. */
+  searchPath(setting: string | undefined): string[];
+  /** `known` says whether it was found. The name of a physical table is refused. */
   table(schema: string | undefined, name: string, searchPath: readonly string[]): LogicalTable;
   /** The table that has this index. */
   indexOwner(
@@ -148,14 +158,15 @@ export interface Catalog {
     name: string,
     searchPath: readonly string[],
   ): LogicalTable | undefined;
-  /** What an index or constraint of a partitioned table is called on one node. */
-  partName(table: LogicalTable, part: string, node: DataNode): string;
+  /** What a table's index or constraint is called on one node; unset if only the shell has it. */
+  partName(table: LogicalTable, part: string, node: DataNode): string | undefined;
   /** The logical name behind a physical table, index or constraint name, or else the name. */
   logicalName(physical: string): string;
   /** The first distributed table that this code names, or reaches by a view or routine. */
   reachedBy(code: string, access: 'read' | 'write'): string | undefined;
   routine(name: string): Routine | undefined;
   collation(name: string): Collation | undefined;
+  isUserType(name: string): boolean;
   /** By the id at home. */
   readonly types: ReadonlyMap<number, UserType>;
   ids(dataSource: string): IdMap | undefined;

@@ -1,0 +1,57 @@
+import type { Description, Driver, Request, Settings, TextRow } from './backend.ts';
+import type { DataSourceConfig } from './config.ts';
+import type { SettingsDialect } from './dialect.ts';
+import type { LoadSink, ResultStream } from './results.ts';
+
+export interface ExecutorOptions {
+  readonly sources: readonly { readonly config: DataSourceConfig; readonly driver: Driver }[];
+  readonly home: string;
+  readonly settings: SettingsDialect;
+}
+
+/** Reaches every source once, and rejects with an error that names any that it cannot. */
+export type OpenExecutor = (options: ExecutorOptions) => Promise<Executor>;
+
+export interface Executor {
+  /** What the home source announces to a new connection. */
+  readonly serverSettings: Settings;
+  lease(): Lease;
+  close(): Promise<void>;
+}
+
+/** The connections that one client has borrowed: at most one for each data source. */
+export interface Lease {
+  /** `connect` replays these onto any connection that has others. */
+  settings: Settings;
+  /** Makes sources ready for the methods below. Returns nothing when there is no need to wait. */
+  connect(dataSources: readonly string[]): Promise<void> | undefined;
+  /** Inside a transaction, the first `run` or `load` on a source also enlists it. */
+  run(dataSource: string, request: Request): ResultStream;
+  load(dataSource: string, request: Request): LoadSink;
+  describe(dataSource: string, request: Request, types: readonly number[]): Promise<Description>;
+  query(dataSource: string, sql: string): Promise<TextRow[]>;
+  /** A statement changed the connection's settings to these, or if unset to unknown ones. */
+  noteSettings(dataSource: string, settings: Settings | undefined): void;
+
+  /** The statements that enlist a source, starting with BEGIN. Unset outside a transaction. */
+  enlistment: readonly string[] | undefined;
+  /** Runs a savepoint or similar statement on the sources that are already enlisted. */
+  runOnEnlisted(sql: string): Promise<void>;
+  /** Either ends the transaction everywhere, even when it rejects. */
+  commit(): Promise<void>;
+  rollback(): Promise<void>;
+
+  /** Keeps the home connection, which has state that cannot be replayed. May refuse. */
+  pin(): void;
+  unpin(): void;
+  /** An object that stays the same for as long as the source's connection is held. */
+  tenure(dataSource: string): object | undefined;
+  /** Gives back the connections that are neither enlisted nor pinned. */
+  release(): void;
+  /** Asks the servers to stop what is running, and gives up waiting for a connection. */
+  cancel(): void;
+  /** Resolves once nothing is running. */
+  interrupt(): Promise<void>;
+  /** Gives back or closes everything. Later calls fail. */
+  close(): void;
+}

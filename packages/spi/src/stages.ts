@@ -1,0 +1,98 @@
+import type { Fingerprint, LiteralValue, Script, Statement } from '@shardloom/ast';
+import type { BoundStatement, Hole } from './bound.ts';
+import type { Dialect, OpaqueTraits, Syntax } from './dialect.ts';
+import type { Diagnostic } from './errors.ts';
+import type { OpenExecutor } from './execution.ts';
+import type { Merge } from './merging.ts';
+import type { Catalog, Placement, SourceCatalog } from './metadata.ts';
+import type { Plan, RouteStep, RouteUnit, Template, Token } from './plan.ts';
+import type { Decorators } from './plugin.ts';
+
+/** What a kernel is handed. A custom build may replace any of them. */
+export interface Stages {
+  readonly parser: (dialect: string) => SqlParser;
+  readonly bind: Bind;
+  readonly route: CompileRoute;
+  readonly plan: Planner;
+  readonly rewrite: CompileTemplate;
+  readonly openExecutor: OpenExecutor;
+  readonly merge: Merge;
+  readonly catalog: CatalogStage;
+}
+
+export interface SqlParser {
+  /** Throws a `SqlError`. */
+  parse(sql: string): Script;
+  fingerprint(sql: string): Fingerprint;
+  readLiteral(text: string): LiteralValue;
+}
+
+/** Everything but the statement that a cached plan depends on. */
+export interface StatementContext {
+  readonly catalog: Catalog;
+  readonly dialect: Dialect;
+  readonly parser: SqlParser;
+  readonly searchPath: readonly string[];
+}
+
+export type Bind = (
+  statement: Statement,
+  slots: Fingerprint['slots'],
+  context: StatementContext,
+) => BoundStatement;
+
+/** The step that it returns never gives an empty route. */
+export type CompileRoute = (
+  decorators: readonly Decorators[],
+  statement: BoundStatement | undefined,
+  catalog: Catalog,
+) => RouteStep;
+
+/** One statement has a plan for each variant, since its values decide how many units it has. */
+export interface Variant {
+  readonly units: 'one' | 'many';
+  /** Several connections take part in the transaction, or may, and must agree on its time. */
+  readonly fixClock: boolean;
+}
+
+/** Throws a `Refusal` if no tier is exact. */
+export type Planner = (
+  statement: BoundStatement,
+  variant: Variant,
+  context: StatementContext,
+) => Plan;
+
+export type CompileTemplate = (
+  sql: string,
+  holes: readonly Hole[],
+  tokens: readonly Token[],
+  syntax: Syntax,
+) => Template;
+
+/** What the rules say of a database, before any server is asked. */
+export interface Layout {
+  readonly home: string;
+  readonly placements: ReadonlyMap<string, Placement>;
+}
+
+export type SourceCatalogs = ReadonlyMap<string, SourceCatalog>;
+
+export interface CatalogStage {
+  build(sources: SourceCatalogs, layout: Layout, dialect: Dialect): Catalog;
+  /** Statements for the home source that give existing physical tables their shells. */
+  missingShells(sources: SourceCatalogs, layout: Layout, dialect: Dialect): string[];
+  /** Plans DDL and other commands. With `strict`, what would be a warning is a `Refusal`. */
+  planCommand(statement: Statement, context: StatementContext, strict: boolean): CommandPlan;
+}
+
+export interface CommandPlan extends Pick<OpaqueTraits, 'changesSchema' | 'standalone' | 'effect'> {
+  /** The first runs alone and answers the client, so that errors speak of logical names. */
+  readonly steps: readonly CommandStep[];
+  readonly warnings: readonly Diagnostic[];
+}
+
+export interface CommandStep {
+  readonly unit: RouteUnit;
+  readonly tokens: readonly Token[];
+  readonly prelude?: readonly string[];
+}
