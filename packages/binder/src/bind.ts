@@ -1,0 +1,68 @@
+import type { Statement } from '@shardloom/ast';
+import { findAll } from '@shardloom/ast';
+import type { Bind, Block, BoundInsert, BoundTable } from '@shardloom/spi';
+import { bindExpressions, type Binding } from './binding.ts';
+import { gatherFacts, restrictTo } from './facts.ts';
+import { bindInsert, bindLoad } from './inserts.ts';
+import { operandFinder } from './operands.ts';
+import { bindQuery, emptyBlock } from './queries.ts';
+import { nest, rootScope } from './scope.ts';
+import { bindOwnTable, bindWrite } from './writes.ts';
+
+/**
+ * Resolves what it can and rejects nothing: a name that it cannot place proves nothing to later
+ * stages, and the database itself reports the ones that are mistakes.
+ */
+export const bind: Bind = (ast, slots, context) => {
+  let facts: ReturnType<typeof gatherFacts> | undefined;
+  const binding: Binding = {
+    context,
+    tables: [],
+    columns: new Map(),
+    undeclared: new Set(),
+    operand: operandFinder(slots),
+    conditionOf: (table) => restrictTo(table, (facts ??= gatherFacts(root)).get(table) ?? []),
+    block: (node, scope) =>
+      node.kind === 'query' ? bindQuery(binding, node, scope) : bindWrite(binding, node, scope),
+  };
+  const root = bindRoot(binding, ast);
+  const [first] = root.from;
+  const target = first?.kind === 'table' && first.table.written ? first.table : undefined;
+  return {
+    ast,
+    tables: binding.tables,
+    root,
+    target,
+    insert: target && insertOf(binding, root, target),
+    calls: findAll(ast, 'call'),
+    undeclared: [...binding.undeclared],
+    column: (reference) => binding.columns.get(reference),
+    operand: binding.operand,
+  };
+};
+
+function bindRoot(binding: Binding, ast: Statement): Block {
+  switch (ast.kind) {
+    case 'query':
+    case 'insert':
+    case 'update':
+    case 'delete':
+    case 'merge':
+      return binding.block(ast, rootScope);
+    case 'explain':
+      return bindRoot(binding, ast.statement);
+    case 'copy': {
+      if (ast.subject.kind !== 'table') return bindRoot(binding, ast.subject);
+      const { sources, names } = bindOwnTable(binding, ast.subject, ast.direction === 'from');
+      const subqueries = bindExpressions(binding, [ast.where], nest(rootScope, names));
+      return { ...emptyBlock, node: ast, from: sources, subqueries };
+    }
+    default:
+      throw new TypeError(`a statement of kind "${ast.kind}" has no rows to bind`);
+  }
+}
+
+function insertOf(binding: Binding, { node }: Block, target: BoundTable): BoundInsert | undefined {
+  if (node.kind === 'insert') return bindInsert(binding, node, target.table);
+  return node.kind === 'copy' ? bindLoad(node, target.table) : undefined;
+}

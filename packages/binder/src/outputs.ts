@@ -1,0 +1,75 @@
+import type { Expression, SelectItem, Star } from '@shardloom/ast';
+import type { Block, BoundColumn, Output, Term } from '@shardloom/spi';
+import { bindExpressions, type Binding } from './binding.ts';
+import { columnOf } from './conditions.ts';
+import { findRelation, type Relation, type Scope } from './scope.ts';
+
+/** The result columns of a select list whose names are already resolved. */
+export function outputsOf(
+  binding: Binding,
+  items: readonly SelectItem[],
+  scope: Scope,
+): Output[] | undefined {
+  const groups = items.map(({ expression, alias }) => {
+    if (expression.kind === 'star') return expandStar(expression, scope);
+    if (expression.kind === 'field' && !expression.field) return undefined;
+    const name = alias?.name ?? binding.context.dialect.semantics.outputName(expression);
+    return [{ name, ...termOf(binding, expression) }];
+  });
+  return groups.every((group) => group !== undefined) ? groups.flat() : undefined;
+}
+
+function expandStar({ qualifiers }: Star, scope: Scope): Output[] | undefined {
+  const output = (column: BoundColumn, of: Relation | undefined): Output => ({
+    name: column.name,
+    expression: undefined,
+    column,
+    owner: of?.table ?? (of?.name === '' ? undefined : of?.name),
+  });
+  const qualifier = qualifiers.at(-1);
+  if (!qualifier) {
+    const { columns, complete } = scope.names;
+    return complete ? columns.map(({ column, of }) => output(column, of)) : undefined;
+  }
+  const relation = findRelation(scope, qualifier.name, qualifiers.at(-2)?.name);
+  return relation?.complete
+    ? relation.columns.map((column) => output(column, relation))
+    : undefined;
+}
+
+function termOf(binding: Binding, expression: Expression): Term {
+  return { expression, column: columnOf(binding, expression), owner: undefined };
+}
+
+/** Resolves the items of GROUP BY and ORDER BY, which may refer to the select list. */
+export function termResolver(
+  binding: Binding,
+  items: readonly SelectItem[],
+  outputs: readonly Output[] | undefined,
+  scope: Scope,
+  subqueries: Block[],
+): (expression: Expression, prefer: 'input' | 'output') => Term | undefined {
+  const { semantics } = binding.context.dialect;
+  return (expression, prefer) => {
+    if (expression.kind === 'literal' && expression.type === 'integer') {
+      return outputs?.[Number(expression.value) - 1];
+    }
+    if (expression.kind === 'column' && expression.qualifiers.length === 0) {
+      const { name } = expression.name;
+      const { columns, complete } = scope.names;
+      const isInput = columns.some(({ column }) => column.name === name);
+      const isOutput = items.some(
+        (item) => (item.alias?.name ?? semantics.outputName(item.expression)) === name,
+      );
+      if (isOutput && prefer === 'output') return outputs?.find((output) => output.name === name);
+      // An unknown input column of this name would win, and nobody can say that there is none.
+      if (isOutput && !isInput) {
+        return complete ? outputs?.find((output) => output.name === name) : undefined;
+      }
+      const starred = prefer === 'output' && outputs?.find((output) => output.name === name);
+      if (starred) return starred;
+    }
+    subqueries.push(...bindExpressions(binding, [expression], scope));
+    return termOf(binding, expression);
+  };
+}
