@@ -1,0 +1,58 @@
+import type { CompileTemplate, RenderContext, Span } from '@shardloom/spi';
+import { isHole, piecesIn, sortPieces, type Piece } from './pieces.ts';
+
+/**
+ * Prepares a statement for writing out. `sql` is the text that the plan was made from; the
+ * literals of a later statement with the same fingerprint come in through the holes.
+ */
+export const compileTemplate: CompileTemplate = (sql, holes, tokens, syntax) => {
+  const pieces = sortPieces(holes, tokens);
+  const whole = { start: 0, stop: sql.length };
+  const outermost = piecesIn(pieces, whole, [], true);
+
+  // A token may drop or repeat the parameters under it, and the server wants them without gaps.
+  const isParameter = (piece: Piece): boolean => isHole(piece) && piece.kind === 'parameter';
+  const renumber = syntax.numberedPlaceholders
+    ? outermost.filter(isParameter).length < holes.filter(isParameter).length
+    : tokens.length > 0;
+
+  return (unit, ordinal, values) => {
+    const used: number[] | undefined = renumber ? [] : undefined;
+    let numbers: Map<number, number> | undefined;
+    // A token that asks for its own span must get what is under it, not itself again.
+    const rendering: Piece[] = [];
+
+    function placeholder(index: number): string {
+      if (!used) return syntax.placeholder(index);
+      const known = syntax.numberedPlaceholders ? numbers?.get(index) : undefined;
+      if (known !== undefined) return syntax.placeholder(known);
+      (numbers ??= new Map()).set(index, used.length);
+      return syntax.placeholder(used.push(index) - 1);
+    }
+
+    function render(piece: Piece): string {
+      if (!isHole(piece)) return piece.render(context);
+      return piece.kind === 'slot' ? values.text(piece.index) : placeholder(piece.index);
+    }
+
+    function splice(span: Span, inside: readonly Piece[]): string {
+      let text = '';
+      let position = span.start;
+      for (const piece of inside) {
+        rendering.push(piece);
+        text += sql.slice(position, piece.start) + render(piece);
+        rendering.pop();
+        position = piece.stop;
+      }
+      return text + sql.slice(position, span.stop);
+    }
+
+    const context: RenderContext = {
+      unit,
+      ordinal,
+      values,
+      text: (span) => splice(span, piecesIn(pieces, span, rendering, false)),
+    };
+    return { sql: splice(whole, outermost), parameters: used };
+  };
+};

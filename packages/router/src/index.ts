@@ -1,0 +1,12 @@
+import type { CompileRoute, Route } from '@shardloom/spi';
+
+/** Chains the decorators' steps, each refining the route that the one before it made. */
+export const compileRoute: CompileRoute = (decorators, statement, catalog) => {
+  const steps = decorators.flatMap((decorator) => decorator.route?.(statement, catalog) ?? []);
+  const home: Route = [{ dataSource: catalog.home, nodes: [] }];
+  return (seed, values) => {
+    let route = seed;
+    for (const step of steps) route = step(route, values);
+    return route.length > 0 ? route : home;
+  };
+};
