@@ -1,0 +1,87 @@
+import type { Call } from '@shardloom/ast';
+import { findAll } from '@shardloom/ast';
+import type { RenderContext, Token } from '@shardloom/spi';
+import { defaultPrefix, type UsedDefault } from './defaults.ts';
+import { routineOf, type Planning } from './planning.ts';
+
+/**
+ * Each connection has its own idea of when the transaction began. These tokens write one time
+ * in place of `now()` and its kin, in the statement and in the column defaults that it uses.
+ */
+export function clockTokens(planning: Planning, defaults: readonly UsedDefault[]): Token[] {
+  const { statement, dialect } = planning;
+  const asTables = new Set(findAll(statement.ast, 'functionTable').flatMap(({ calls }) => calls));
+  const calls = statement.calls.filter((call) => isClock(planning, call) && !asTables.has(call));
+  const timed = defaults.filter((used) => used.calls.some((call) => isClock(planning, call)));
+  return [
+    ...calls.map((call): Token => {
+      const [precision] = call.args;
+      const render: Token['render'] = (context) =>
+        dialect.syntax.fixedClock(
+          call,
+          context.values.transactionTime,
+          precision && context.text(precision),
+        );
+      return { start: call.start, stop: call.stop, render };
+    }),
+    ...timed.flatMap((used) =>
+      used.keywords.map(({ start, stop }) => ({
+        start,
+        stop,
+        render: fixedDefault(planning, used),
+      })),
+    ),
+    ...addColumns(
+      planning,
+      timed.filter(({ omitted }) => omitted),
+    ),
+  ];
+}
+
+export function isClock(planning: Planning, call: Call): boolean {
+  return routineOf(planning, call)?.behaviour === 'clock';
+}
+
+/** Only rows that are written out as VALUES can be given more columns. */
+export function canAddColumns({ statement }: Planning): boolean {
+  return statement.insert?.rows?.[0]?.node !== undefined;
+}
+
+function addColumns(planning: Planning, omitted: readonly UsedDefault[]): Token[] {
+  const { insert, root } = planning.statement;
+  if (!insert || root.node.kind !== 'insert' || !omitted.length || !canAddColumns(planning))
+    return [];
+
+  const at = (position: number, render: Token['render']): Token => ({
+    start: position,
+    stop: position,
+    render,
+  });
+  const list = (names: readonly string[]): string =>
+    names.map((name) => planning.dialect.syntax.identifier(name)).join(', ');
+  const added = omitted.map(({ column }) => column.name);
+  const last = root.node.columns.at(-1);
+  const values = omitted.map((used) => fixedDefault(planning, used));
+  const more: Token['render'] = (context) => values.map((value) => `, ${value(context)}`).join('');
+  return [
+    last
+      ? at(last.stop, () => `, ${list(added)}`)
+      : at(root.node.table.stop, () => ` (${list([...insert.columns, ...added])}) `),
+    ...(insert.rows ?? []).flatMap(({ node }) => (node ? [at(node.stop - 1, more)] : [])),
+  ];
+}
+
+function fixedDefault(planning: Planning, { sql, calls }: UsedDefault): Token['render'] {
+  const clocks = calls.filter((call) => isClock(planning, call));
+  return ({ values }: RenderContext) => {
+    let text = '';
+    let position = defaultPrefix.length;
+    for (const call of clocks) {
+      const precision = call.args[0] && sql.slice(call.args[0].start, call.args[0].stop);
+      text += sql.slice(position, call.start);
+      text += planning.dialect.syntax.fixedClock(call, values.transactionTime, precision);
+      position = call.stop;
+    }
+    return text + sql.slice(position);
+  };
+}

@@ -1,0 +1,69 @@
+import type { Update } from '@shardloom/ast';
+import { findAll } from '@shardloom/ast';
+import type { Block, BoundTable } from '@shardloom/spi';
+import { blocksOf, equalTo, Refusal } from '@shardloom/spi';
+import { canAddColumns, isClock } from './clock.ts';
+import type { UsedDefault } from './defaults.ts';
+import { callName, routineOf, type Planning } from './planning.ts';
+
+/** Proves that a write leaves every copy of a replicated table with the same rows. */
+export function requireDeterministic(
+  planning: Planning,
+  target: BoundTable,
+  defaults: readonly UsedDefault[],
+): void {
+  const { statement, dialect } = planning;
+  const refuse = (what: string, wayRound = 'Select the values first, then write them.'): Refusal =>
+    new Refusal(
+      `${what} in a write to "${target.table.name}", whose copies could differ`,
+      wayRound,
+    );
+
+  for (const call of statement.calls) {
+    const routine = routineOf(planning, call);
+    const byOrder =
+      call.over ?? (routine?.aggregate && !dialect.semantics.orderInsensitive(routine.name));
+    const steady = routine?.behaviour === 'pure' || routine?.behaviour === 'clock';
+    if (!steady || byOrder) throw refuse(callName(call));
+  }
+  for (const { column, calls, omitted } of defaults) {
+    const fixable = !omitted || canAddColumns(planning);
+    const varies = calls.some(
+      (call) =>
+        routineOf(planning, call)?.behaviour !== 'pure' && !(fixable && isClock(planning, call)),
+    );
+    if (varies) throw refuse(`the default of "${column.name}"`, 'Give the column a value.');
+  }
+  for (const block of blocksOf(statement.root)) {
+    if (block.query?.limit) throw refuse('LIMIT or OFFSET');
+    if (block.distinctOn.length > 0) throw refuse('DISTINCT ON');
+  }
+  if (findAll(statement.ast, 'subquery').some(({ form }) => form === 'array')) {
+    throw refuse('ARRAY(query)');
+  }
+
+  const { node } = statement.root;
+  // Of two rows with one key, the first to arrive wins, and a query's order is not fixed.
+  if (node.kind === 'insert' && node.onConflict && !statement.insert?.rows) {
+    throw refuse('INSERT ... SELECT ... ON CONFLICT');
+  }
+  if (node.kind === 'update' && !picksOneMatch(planning, node, statement.root)) {
+    throw refuse('UPDATE ... FROM', 'Join one table by its unique key, or use a subquery in SET.');
+  }
+}
+
+/** With several matches for a row, UPDATE ... FROM takes its values from any one of them. */
+function picksOneMatch({ statement }: Planning, update: Update, { from, where }: Block): boolean {
+  const [own, other, ...more] = from;
+  if (own?.kind !== 'table' || !other) return true;
+  const used = update.assignments.flatMap(({ value }) => findAll(value, 'column'));
+  if (used.every((column) => statement.column(column)?.base?.table === own.table)) return true;
+  if (other.kind !== 'table' || more.length > 0) return false;
+
+  const fixed = equalTo(own.table.columns, where);
+  const isFixed = (name: string): boolean =>
+    other.table.columns.some((column) => column.base?.column.name === name && fixed.has(column));
+  return other.table.table.parts.some(
+    ({ unique }) => unique?.total && unique.columns.every(isFixed),
+  );
+}

@@ -1,0 +1,91 @@
+import type { Copy } from '@shardloom/ast';
+import type { BoundInsert, Plan, Planner, Token } from '@shardloom/spi';
+import { Refusal, required } from '@shardloom/spi';
+import { clockTokens } from './clock.ts';
+import { requireDeterministic } from './copies.ts';
+import { usedDefaults, type UsedDefault } from './defaults.ts';
+import { requireSpreadableCalls } from './functions.ts';
+import { narrowIt, type Planning } from './planning.ts';
+import { requireSafe } from './safety.ts';
+import { planScatterQuery } from './scatter-query.ts';
+import { spreadOfBlock } from './spread.ts';
+
+type Scatter = Omit<Plan, 'tier'>;
+
+const asItIs: Scatter = { tokens: [], recipe: { kind: 'concatenate' }, window: undefined };
+
+/**
+ * One unit holds every row that matters, by the router's word, so it can run anything. Several
+ * units need a proof, and whatever the proof does not recognise is refused.
+ */
+export const plan: Planner = (statement, { units, fixClock }, context) => {
+  const planning = { ...context, statement };
+  const defaults = usedDefaults(planning);
+  requireSafe(planning, defaults);
+  const planned = units === 'one' ? asItIs : planScatter(planning, defaults);
+  return {
+    ...planned,
+    tier: units === 'one' ? 'direct' : 'scatter',
+    tokens: [...planned.tokens, ...(fixClock ? clockTokens(planning, defaults) : [])],
+  };
+};
+
+function planScatter(planning: Planning, defaults: readonly UsedDefault[]): Scatter {
+  const { ast, root, target, insert } = planning.statement;
+  if (ast.kind === 'explain') {
+    throw new Refusal('EXPLAIN of a statement on several shards', 'Use PREVIEW.');
+  }
+  if (ast.kind === 'copy' && ast.direction === 'to' && target) {
+    throw new Refusal('COPY of a write on several shards', 'Use RETURNING without COPY.');
+  }
+  if (target?.table.placement.kind === 'replicated') {
+    requireDeterministic(planning, target, defaults);
+    return { ...asItIs, recipe: { kind: 'copies' } };
+  }
+  const writer = planning.statement.tables.find(
+    ({ written, table }) => written && table.placement.kind === 'whole',
+  );
+  if (writer) {
+    throw new Refusal(`a write to "${writer.table.name}" that reads several shards`, narrowIt);
+  }
+
+  requireSpreadableCalls(planning);
+  const spread = spreadOfBlock(planning, root);
+  if (!spread) throw new Refusal('this statement on several data sources', narrowIt);
+  if (insert) return { ...asItIs, tokens: splitRows(insert), recipe: { kind: 'interleave' } };
+  const planned = root.select ? planScatterQuery(planning, spread) : asItIs;
+  return ast.kind === 'copy' ? planExport(planning, ast, planned) : planned;
+}
+
+/** Sends each unit its own rows of VALUES. */
+function splitRows({ rows }: BoundInsert): Token[] {
+  const nodes = required(rows, 'the rows of a split INSERT').flatMap(({ node }) => node ?? []);
+  const [first, last] = [nodes.at(0), nodes.at(-1)];
+  if (!first || !last) return [];
+  const render: Token['render'] = (context) =>
+    (context.unit.rows?.map((row) => required(nodes[row], 'a routed row')) ?? nodes)
+      .map((node) => context.text(node))
+      .join(', ');
+  return [{ start: first.start, stop: last.stop, render }];
+}
+
+/** Exported rows are lines of text, which can be joined end to end but not opened. */
+function planExport({ dialect }: Planning, copy: Copy, planned: Scatter): Scatter {
+  if (planned.recipe.kind !== 'concatenate' || planned.window) {
+    throw new Refusal(
+      'COPY of a query that is merged from several shards',
+      'Run the query without COPY, or leave out ORDER BY, aggregates, DISTINCT and LIMIT.',
+    );
+  }
+  if (dialect.bulk.shape(copy, 0).format === 'binary') {
+    throw new Refusal('COPY TO in binary format from several shards', 'Use text or CSV.');
+  }
+  const headers = copy.options.filter(({ name }) => name === 'header');
+  const tokens = headers.map((option): Token => {
+    const off = option.syntax === 'list' ? 'HEADER false' : '';
+    const render: Token['render'] = (context) =>
+      context.ordinal === 0 ? context.text(option) : off;
+    return { start: option.start, stop: option.stop, render };
+  });
+  return { ...planned, tokens };
+}

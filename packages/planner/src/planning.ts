@@ -1,0 +1,67 @@
+import type { Assignment, Call, Node } from '@shardloom/ast';
+import { walk } from '@shardloom/ast';
+import type { Block, BoundStatement, BoundTable, Routine, StatementContext } from '@shardloom/spi';
+import { blocksOf, sourcesOf } from '@shardloom/spi';
+
+/** A statement and its surroundings, which nearly every step of planning needs. */
+export interface Planning extends StatementContext {
+  readonly statement: BoundStatement;
+}
+
+export function routineOf({ catalog }: Planning, call: Call): Routine | undefined {
+  return catalog.routine(call.name.name.name);
+}
+
+/** The calls in some expressions that belong to their own query, not to one inside them. */
+export function ownCalls(nodes: readonly (Node | undefined)[]): Call[] {
+  const calls: Call[] = [];
+  for (const root of nodes) {
+    if (!root) continue;
+    walk(root, (node) => {
+      if (node.kind === 'call') calls.push(node);
+      return node.kind !== 'query';
+    });
+  }
+  return calls;
+}
+
+export function isAggregate(planning: Planning, call: Call): boolean {
+  return !call.over && routineOf(planning, call)?.aggregate === true;
+}
+
+/** The calls in the clauses of a block that may hold aggregates and window functions. */
+export function resultCalls({ select, query }: Block): Call[] {
+  if (!select) return [];
+  const windows = select.windows.map(({ window }) => window);
+  const { items, distinctOn, having } = select;
+  return ownCalls([...items, ...distinctOn, having, ...windows, ...(query?.orderBy ?? [])]);
+}
+
+export function isGrouped(planning: Planning, block: Block): boolean {
+  const grouped = block.groupBy.length > 0 || block.select?.having !== undefined;
+  return grouped || resultCalls(block).some((call) => isAggregate(planning, call));
+}
+
+export function isPartitioned({ table }: BoundTable): boolean {
+  return table.placement.kind === 'partitioned';
+}
+
+/** The first partitioned table in a block, at any depth. */
+export function partitionedIn(block: Block): BoundTable | undefined {
+  return blocksOf(block)
+    .flatMap(sourcesOf)
+    .flatMap((source) => (source.kind === 'table' ? [source.table] : []))
+    .find(isPartitioned);
+}
+
+export function assignmentsOf(write: Node): readonly Assignment[] {
+  if (write.kind === 'insert') return write.onConflict?.assignments ?? [];
+  return write.kind === 'update' ? write.assignments : [];
+}
+
+export function callName(call: Call): string {
+  return `${call.name.name.name}()`;
+}
+
+/** The way round that fits most refusals of a statement with several units. */
+export const narrowIt = 'Restrict the statement to one shard with = on the sharding key.';

@@ -1,0 +1,118 @@
+import type { Call } from '@shardloom/ast';
+import type { Block, MergeRecipe, Plan, SortKey, Term, Token } from '@shardloom/spi';
+import { Refusal } from '@shardloom/spi';
+import { HiddenColumns } from './hidden.ts';
+import { callName, isAggregate, isGrouped, narrowIt, ownCalls, routineOf } from './planning.ts';
+import type { Planning } from './planning.ts';
+import { sameTerm } from './same-term.ts';
+import { covers, groupsAreLocal, requireLocalPartitions, type Spread } from './spread.ts';
+import { planWindow } from './window.ts';
+
+/** Plans a query whose rows are spread over the units: what they return, and how it is merged. */
+export function planScatterQuery(planning: Planning, spread: Spread): Omit<Plan, 'tier'> {
+  const block = planning.statement.root;
+  const { query } = block;
+  requireLocalPartitions(planning, block, spread);
+  if (query?.limit && query.locking.length > 0) {
+    throw new Refusal('LIMIT with a locking clause on several shards', narrowIt);
+  }
+
+  const combining = isGrouped(planning, block) && !groupsAreLocal(block, spread);
+  const deduplicating = isDistinct(block) && (combining || !covers(block.outputs ?? [], spread));
+  const paging = query?.limit && planWindow(planning, query.limit, combining);
+  const merging =
+    combining || deduplicating || block.orderBy.length > 0
+      ? planMerge(planning, combining, deduplicating)
+      : undefined;
+  return {
+    recipe: merging?.recipe ?? { kind: 'concatenate' },
+    tokens: [...(merging?.tokens ?? []), ...(paging?.tokens ?? [])],
+    window: paging?.window,
+  };
+}
+
+function isDistinct({ select, distinctOn }: Block): boolean {
+  return select?.distinct === true && distinctOn.length === 0;
+}
+
+function planMerge(
+  planning: Planning,
+  combining: boolean,
+  deduplicating: boolean,
+): { recipe: MergeRecipe; tokens: Token[] } {
+  const block = planning.statement.root;
+  const { outputs, select } = block;
+  if (!outputs?.length) {
+    throw new Refusal('a merge of columns that it cannot list', 'Name the columns instead of *.');
+  }
+  const hidden = new HiddenColumns(planning, outputs.length, combining);
+
+  if (combining) {
+    const aggregate = ownCalls([select?.having]).find((call) => isAggregate(planning, call));
+    if (aggregate) {
+      throw new Refusal(
+        `HAVING on ${callName(aggregate)} over several shards`,
+        'Add the sharding key to GROUP BY, or filter the groups in the client.',
+      );
+    }
+    for (const term of outputs) requireRepeatable(planning, term);
+    outputs.forEach((output, column) => hidden.combine(output, column));
+  }
+
+  const key = (term: Term | undefined): ReturnType<HiddenColumns['key']> =>
+    hidden.key(requireRepeatable(planning, term));
+  const group = combining
+    ? { keys: block.groupBy.map(key), aggregates: hidden.aggregates }
+    : undefined;
+  const distinct = deduplicating ? outputs.map(key) : undefined;
+
+  const order = block.orderBy.map(({ item, term }): SortKey => {
+    if (item.direction === 'using') {
+      throw new Refusal('ORDER BY ... USING on several shards', 'Use ASC or DESC.');
+    }
+    const selected = term && selectedAs(planning, term, outputs);
+    // The hidden column would put it in the select list, and so hide the server's own error.
+    if (!selected && isDistinct(block)) {
+      throw new Refusal('DISTINCT with an ORDER BY that is not selected', 'Select it.');
+    }
+    const descending = item.direction === 'desc';
+    const nullsFirst = item.nulls
+      ? item.nulls === 'first'
+      : planning.dialect.semantics.nullsSortFirst !== descending;
+    // The server sorts by the hidden column itself unless the select list has the same thing,
+    // so even `ORDER BY random()` is computed once.
+    const once = term && !selected && !combining && !unrepeatable(planning, term, ['set']);
+    return { ...(once ? hidden.key(term) : key(selected ?? term)), descending, nullsFirst };
+  });
+
+  return {
+    recipe: { kind: 'merge', width: outputs.length, hidden: hidden.count, group, order, distinct },
+    tokens: hidden.count > 0 ? [hidden.token()] : [],
+  };
+}
+
+function selectedAs(planning: Planning, term: Term, outputs: readonly Term[]): Term | undefined {
+  return outputs.includes(term) ? term : outputs.find((output) => sameTerm(planning, output, term));
+}
+
+/** A hidden column computes its term a second time, and must get the same value. */
+function requireRepeatable(planning: Planning, term: Term | undefined): Term {
+  if (!term) {
+    throw new Refusal('an ORDER BY or GROUP BY item that it cannot resolve', 'Qualify the column.');
+  }
+  const call = unrepeatable(planning, term, ['set', 'random']);
+  if (call) throw new Refusal(`a merge of several shards by ${callName(call)}`, narrowIt);
+  return term;
+}
+
+function unrepeatable(
+  planning: Planning,
+  { expression }: Term,
+  kinds: readonly ('set' | 'random')[],
+): Call | undefined {
+  return ownCalls([expression]).find((call) => {
+    const routine = routineOf(planning, call);
+    if (routine?.returnsSet) return kinds.includes('set');
+    return routine?.behaviour === 'random' && kinds.includes('random');
+  });
+}
