@@ -1,0 +1,105 @@
+import type { Catalog, CatalogStage, LogicalTable, PhysicalTable, Placement } from '@shardloom/spi';
+import { Refusal } from '@shardloom/spi';
+import { mapIds } from './ids.ts';
+import { takeInventory } from './inventory.ts';
+import { findPart, logicalNamer } from './part-names.ts';
+import { reachFinder } from './reach.ts';
+
+export const build: CatalogStage['build'] = (sources, layout, dialect): Catalog => {
+  const inventory = takeInventory(sources, layout);
+  const { home, homeCatalog, placements } = inventory;
+  const { defaultSchema } = homeCatalog;
+  const { maxIdentifierBytes } = dialect.syntax;
+  const dataSources = [home, ...[...sources.keys()].filter((name) => name !== home)];
+  const all = [...sources.values()];
+  const routines = new Map(
+    [...all, homeCatalog]
+      .flatMap((source) => source.routines)
+      .map((routine) => [routine.name, routine]),
+  );
+  const reach = reachFinder(inventory, routines.values());
+  const ids = new Map(dataSources.map((name) => [name, mapIds(inventory, name)]));
+  const schemas = new Set(all.flatMap((source) => source.schemas));
+
+  const logical = (table: PhysicalTable, schema: string, placement: Placement): LogicalTable => ({
+    ...table,
+    schema,
+    placement,
+    known: true,
+    reaches: { read: reach.fromTable(table, 'read'), write: reach.fromTable(table, 'write') },
+  });
+
+  function tableIn(schema: string, name: string): LogicalTable | undefined {
+    const placed = schema === defaultSchema ? placements.get(name) : undefined;
+    const behind = schema === defaultSchema ? inventory.logicalOf.get(name) : undefined;
+    if (behind !== undefined) {
+      throw new Refusal(
+        `a statement on "${name}", which is one shard of "${behind}"`,
+        `Use "${behind}".`,
+      );
+    }
+    const holders = !placed ? dataSources : [placed.kind === 'whole' ? placed.dataSource : home];
+    for (const dataSource of holders) {
+      const found = inventory.find(dataSource, name, schema);
+      if (found) return logical(found, schema, placed ?? { kind: 'whole', dataSource });
+    }
+    return undefined;
+  }
+
+  function table(
+    schema: string | undefined,
+    name: string,
+    searchPath: readonly string[],
+  ): LogicalTable {
+    const searched = schema === undefined ? searchPath : [schema];
+    for (const candidate of searched) {
+      const found = tableIn(candidate, name);
+      if (found) return found;
+    }
+    const placed = searched.includes(defaultSchema) ? placements.get(name) : undefined;
+    return {
+      schema: placed ? defaultSchema : (searched[0] ?? defaultSchema),
+      name,
+      columns: [],
+      parts: [],
+      placement: placed ?? { kind: 'whole', dataSource: home },
+      known: false,
+      reaches: {},
+    };
+  }
+
+  return {
+    home,
+    dataSources,
+    defaultSchema,
+    table,
+    searchPath: (setting) =>
+      dialect.settings
+        .searchPath(setting ?? homeCatalog.searchPath, homeCatalog.user)
+        .filter((schema) => schemas.has(schema)),
+    indexOwner(schema, name, searchPath) {
+      const searched = schema === undefined ? searchPath : [schema];
+      const owners = all
+        .flatMap((source) => source.tables)
+        .filter(({ parts }) => parts.some((part) => part.isIndex && part.name === name));
+      const [owner] = searched.flatMap((candidate) => owners.filter((o) => o.schema === candidate));
+      return owner && table(owner.schema, owner.name, []);
+    },
+    partName: (owner, part, node) => findPart(inventory, owner, part, node, maxIdentifierBytes),
+    logicalName: logicalNamer(inventory, maxIdentifierBytes),
+    reachedBy: reach.inCode,
+    routine: (name) => routines.get(name),
+    collation(name) {
+      // A property holds only if it holds on every source.
+      const each = all.map((source) => source.collations.get(name));
+      if (each.includes(undefined)) return undefined;
+      return {
+        deterministic: each.every((collation) => collation?.deterministic),
+        binary: each.every((collation) => collation?.binary),
+      };
+    },
+    isUserType: (name) => homeCatalog.types.some((type) => type.name.endsWith(`.${name}`)),
+    types: new Map(homeCatalog.types.map((type) => [type.id, type])),
+    ids: (dataSource) => ids.get(dataSource),
+  };
+};
