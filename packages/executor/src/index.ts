@@ -1,0 +1,1 @@
+export { openExecutor } from './executor.ts';

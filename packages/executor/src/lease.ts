@@ -1,0 +1,226 @@
+import type { Description, Lease, LoadSink, Request, ResultStream } from '@shardloom/spi';
+import type { Settings, SettingsDialect, TextRow } from '@shardloom/spi';
+import { cancelled, drain, Refusal, required } from '@shardloom/spi';
+import { commitInTurn, rollBack, type Branch } from './commit.ts';
+import { shutDown } from './errors.ts';
+import { noSettings, type Pool, type Pooled } from './pool.ts';
+import type { Waiting } from './queue.ts';
+import type { Turnstile } from './turnstile.ts';
+
+export interface Sources {
+  readonly pools: ReadonlyMap<string, Pool>;
+  readonly home: string;
+  readonly settings: SettingsDialect;
+  readonly turnstile: Turnstile | undefined;
+}
+
+interface Held extends Branch {
+  readonly pool: Pool;
+  readonly pooled: Pooled;
+  enlisted: boolean;
+  /** Its settings changed inside the transaction, so a rollback may change them again. */
+  unsettled: boolean;
+}
+
+export class ConnectionLease implements Lease {
+  settings = noSettings;
+  enlistment: readonly string[] | undefined;
+  /** A list, since it is short and changes with every statement. */
+  private held: Held[] = [];
+  private readonly waiting: Waiting = { abort: undefined };
+  private admitted = false;
+  private pinned = false;
+  private closed = false;
+
+  constructor(private readonly sources: Sources) {}
+
+  connect(dataSources: readonly string[]): Promise<void> | undefined {
+    const [only] = dataSources;
+    if (only !== undefined && dataSources.length === 1 && !this.sources.turnstile && !this.closed) {
+      const held = this.find(only) ?? this.hold(only, this.pool(only).take(this.settings));
+      if (held?.pooled.settings === this.settings) return undefined;
+    }
+    return this.connectAll(dataSources);
+  }
+
+  run(dataSource: string, request: Request): ResultStream {
+    const held = this.get(dataSource);
+    return held.connection.run(this.enlisting(held, request));
+  }
+
+  load(dataSource: string, request: Request): LoadSink {
+    const held = this.get(dataSource);
+    return held.connection.load(this.enlisting(held, request));
+  }
+
+  describe(dataSource: string, request: Request, types: readonly number[]): Promise<Description> {
+    return this.get(dataSource).connection.describe(request, types);
+  }
+
+  query(dataSource: string, sql: string): Promise<TextRow[]> {
+    return this.get(dataSource).connection.query(sql);
+  }
+
+  noteSettings(dataSource: string, settings: Settings | undefined): void {
+    const held = this.get(dataSource);
+    held.pooled.settings = settings;
+    held.unsettled ||= held.enlisted;
+  }
+
+  async runOnEnlisted(sql: string): Promise<void> {
+    const enlisted = this.enlisted();
+    for (const held of enlisted) if (held.unsettled) held.pooled.settings = undefined;
+    await Promise.all(enlisted.map(({ connection }) => drain(connection.run({ sql }))));
+  }
+
+  async commit(): Promise<void> {
+    // Home goes last: its locks are what keeps writers of broadcast tables in one order.
+    const atHome = ({ dataSource }: Held): number => Number(dataSource === this.sources.home);
+    try {
+      await commitInTurn(this.enlisted().sort((a, b) => atHome(a) - atHome(b)));
+    } finally {
+      await this.rollback();
+    }
+  }
+
+  async rollback(): Promise<void> {
+    const enlisted = this.enlisted();
+    this.enlistment = undefined;
+    await rollBack(enlisted);
+    for (const held of enlisted) {
+      if (held.unsettled) held.pooled.settings = undefined;
+      held.enlisted = held.unsettled = false;
+    }
+  }
+
+  pin(): void {
+    if (this.sources.turnstile) {
+      throw new Refusal(
+        'a statement that keeps state in its connection: all clients share this embedded database',
+        'Temporary tables, session locks and SQL PREPARE need a real server.',
+      );
+    }
+    this.pinned = true;
+  }
+
+  unpin(): void {
+    this.pinned = false;
+  }
+
+  tenure(dataSource: string): object | undefined {
+    return this.find(dataSource);
+  }
+
+  release(): void {
+    const kept: Held[] = [];
+    for (const held of this.held) {
+      if (held.enlisted || this.isPinned(held)) kept.push(held);
+      else held.pool.release(held.pooled);
+    }
+    this.held = kept;
+    if (this.admitted && kept.length === 0) {
+      this.admitted = false;
+      this.sources.turnstile?.leave();
+    }
+  }
+
+  cancel(): void {
+    this.waiting.abort?.(cancelled());
+    for (const { connection, pooled } of this.held) {
+      if (!connection.idle) pooled.cancelling = connection.cancel();
+    }
+  }
+
+  async interrupt(): Promise<void> {
+    await Promise.all(
+      this.held.map(async ({ connection, pooled }) => {
+        await pooled.cancelling;
+        await connection.interrupt();
+      }),
+    );
+  }
+
+  close(): void {
+    this.closed = true;
+    this.waiting.abort?.(shutDown());
+    // The pool closes a connection that is inside a transaction, which rolls it back.
+    for (const held of this.held.splice(0)) {
+      if (this.isPinned(held)) held.pool.discard(held.pooled);
+      else held.pool.release(held.pooled);
+    }
+    this.release();
+  }
+
+  private async connectAll(dataSources: readonly string[]): Promise<void> {
+    const { turnstile, pools } = this.sources;
+    if (turnstile && !this.admitted) {
+      await turnstile.enter(this.waiting);
+      this.admitted = true;
+    }
+    // One order for all clients, so that two statements cannot each hold what the other needs.
+    for (const [name, pool] of pools) {
+      if (this.closed || !dataSources.includes(name) || this.find(name)) continue;
+      this.hold(name, await pool.acquire(this.settings, this.waiting));
+    }
+    if (this.closed) {
+      this.close();
+      throw shutDown();
+    }
+    await Promise.all([...new Set(dataSources)].map((name) => this.replaySettings(this.get(name))));
+  }
+
+  private async replaySettings({ dataSource, connection, pooled }: Held): Promise<void> {
+    const { settings } = this;
+    if (pooled.settings === settings) return;
+    const statements = this.sources.settings.change(pooled.settings, settings);
+    if (statements.length === 0) {
+      pooled.settings = settings;
+      return;
+    }
+    this.noteSettings(dataSource, undefined);
+    await Promise.all(statements.map((sql) => connection.query(sql)));
+    pooled.settings = settings;
+  }
+
+  private enlisting(held: Held, request: Request): Request {
+    if (!this.enlistment || held.enlisted) return request;
+    held.enlisted = true;
+    return { ...request, prelude: [...this.enlistment, ...(request.prelude ?? [])] };
+  }
+
+  private hold(dataSource: string, pooled: Pooled | undefined): Held | undefined {
+    if (!pooled) return undefined;
+    const pool = this.pool(dataSource);
+    const held = {
+      dataSource,
+      connection: pooled.connection,
+      pool,
+      pooled,
+      enlisted: false,
+      unsettled: false,
+    };
+    this.held.push(held);
+    return held;
+  }
+
+  private enlisted(): Held[] {
+    return this.held.filter(({ enlisted }) => enlisted);
+  }
+
+  private isPinned({ dataSource }: Held): boolean {
+    return this.pinned && dataSource === this.sources.home;
+  }
+
+  private find(dataSource: string): Held | undefined {
+    return this.held.find((held) => held.dataSource === dataSource);
+  }
+
+  private get(dataSource: string): Held {
+    if (this.closed) throw shutDown();
+    return required(this.find(dataSource), 'a connection');
+  }
+
+  private pool(dataSource: string): Pool {
+    return required(this.sources.pools.get(dataSource), 'a pool');
+  }
+}

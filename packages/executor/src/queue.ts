@@ -1,0 +1,46 @@
+import type { SqlError } from '@shardloom/spi';
+
+/** Lets a waiting client be woken with an error. It waits in at most one queue at a time. */
+export interface Waiting {
+  abort: ((error: Error) => void) | undefined;
+}
+
+/** Clients waiting their turn for something, first come first served. */
+export class WaitQueue<Granted> {
+  private readonly waiters = new Set<(granted: Granted) => void>();
+
+  constructor(
+    private readonly timeoutMs: number,
+    private readonly timedOut: () => SqlError,
+  ) {}
+
+  wait(waiting: Waiting): Promise<Granted> {
+    return new Promise((resolve, reject) => {
+      const leave = (): void => {
+        this.waiters.delete(waiter);
+        waiting.abort = undefined;
+        clearTimeout(timer);
+      };
+      const waiter = (granted: Granted): void => {
+        leave();
+        resolve(granted);
+      };
+      const abort = (error: Error): void => {
+        leave();
+        reject(error);
+      };
+      const timer = setTimeout(() => abort(this.timedOut()), this.timeoutMs);
+      waiting.abort = abort;
+      this.waiters.add(waiter);
+    });
+  }
+
+  /** Says whether anyone was waiting. */
+  grant(granted: Granted): boolean {
+    for (const waiter of this.waiters) {
+      waiter(granted);
+      return true;
+    }
+    return false;
+  }
+}
