@@ -1,0 +1,126 @@
+import type { Statement } from '@shardloom/ast';
+import { findAll } from '@shardloom/ast';
+import type { BoundStatement, Catalog, Hole, Plan, ResultStep, RouteStep } from '@shardloom/spi';
+import type { StatementContext, StatementText, Template, Variant } from '@shardloom/spi';
+import { Refusal, required } from '@shardloom/spi';
+import type { Database } from '../database.ts';
+import { effectsOf, type Effects } from './effects.ts';
+import { isCacheable, passes, watchLiterals, type Guards } from './guards.ts';
+
+/** A query or write, planned once for all statements with its fingerprint. */
+export interface DataPlan {
+  readonly statement: BoundStatement;
+  readonly catalog: Catalog;
+  readonly guards: Guards;
+  readonly route: RouteStep;
+  readonly effects: Effects | undefined;
+  readonly results: readonly ResultStep[];
+  /** The source that has every table under its logical name, if one does. */
+  readonly describeOn: string | undefined;
+  variant(variant: Variant, text: StatementText): Built;
+}
+
+export interface Built {
+  readonly plan: Plan;
+  readonly template: Template;
+  readonly guards: Guards;
+}
+
+interface Analysis {
+  readonly text: StatementText;
+  readonly statement: BoundStatement;
+  readonly guards: Guards;
+}
+
+export function planData(
+  database: Database,
+  context: StatementContext,
+  ast: Statement,
+  text: StatementText,
+): DataPlan {
+  const { stages, decorators, dialect, parser } = database;
+  const { catalog } = context;
+
+  function analyse(tree: Statement, source: StatementText): Analysis {
+    const guards = isCacheable(source) ? watchLiterals(tree, source) : new Map<number, string>();
+    return {
+      text: source,
+      guards,
+      statement: stages.bind(tree, source.fingerprint.slots, context),
+    };
+  }
+
+  function build({ text: source, statement, guards }: Analysis, variant: Variant): Built {
+    const plan = stages.plan(statement, variant, context);
+    const decorated = decorators.flatMap(
+      (decorator) => decorator.rewrite?.(statement, catalog) ?? [],
+    );
+    const holes = holesOf(statement.ast, source);
+    const template = stages.rewrite(
+      source.sql,
+      holes,
+      [...decorated, ...plan.tokens],
+      dialect.syntax,
+    );
+    return { plan, template, guards };
+  }
+
+  const first = analyse(ast, text);
+  const { statement } = first;
+  const variants: (Built | undefined)[] = [];
+  return {
+    statement,
+    catalog,
+    guards: first.guards,
+    route: deferringRefusal(() => stages.route(decorators, statement, catalog)),
+    effects: effectsOf(statement, dialect.semantics),
+    results: decorators.flatMap((decorator) => decorator.result?.(statement, catalog) ?? []),
+    describeOn: sourceWithAll(statement, catalog.home),
+    variant(variant, current) {
+      const index = (variant.units === 'many' ? 2 : 0) + (variant.fixClock ? 1 : 0);
+      const known = variants[index];
+      if (known && passes(known.guards, current)) return known;
+      // Planning may read literals, so it has to see this statement's own.
+      const analysis =
+        current.sql === text.sql
+          ? first
+          : analyse(required(parser.parse(current.sql).statements[0], 'a statement'), current);
+      return (variants[index] = build(analysis, variant));
+    },
+  };
+}
+
+/** A statement that will be refused can still be described, and any mistake in it reported. */
+function deferringRefusal(compile: () => RouteStep): RouteStep {
+  try {
+    return compile();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return () => {
+      throw error;
+    };
+  }
+}
+
+function holesOf(ast: Statement, { fingerprint: { slots } }: StatementText): Hole[] {
+  const holes: Hole[] = findAll(ast, 'parameter');
+  for (let index = 0; index * 2 < slots.length; index++) {
+    holes.push({
+      kind: 'slot',
+      index,
+      start: slots[index * 2] ?? 0,
+      stop: slots[index * 2 + 1] ?? 0,
+    });
+  }
+  return holes;
+}
+
+function sourceWithAll({ tables }: BoundStatement, home: string): string | undefined {
+  const needed = new Set(
+    tables.flatMap(({ table: { placement } }) => {
+      if (placement.kind === 'replicated') return [];
+      return placement.kind === 'whole' ? placement.dataSource : home;
+    }),
+  );
+  return needed.size > 1 ? undefined : ([...needed][0] ?? home);
+}

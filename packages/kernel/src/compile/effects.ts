@@ -1,0 +1,55 @@
+import type { Call } from '@shardloom/ast';
+import type { BoundStatement, Semantics, Values } from '@shardloom/spi';
+import { Refusal } from '@shardloom/spi';
+
+/** What a query or write does to the connection that runs it. */
+export interface Effects {
+  readonly settings: readonly {
+    readonly name: (values: Values) => string;
+    readonly local: boolean;
+  }[];
+  readonly pins: boolean;
+  readonly draws: boolean;
+  readonly readsLastDrawn: boolean;
+}
+
+export function effectsOf(statement: BoundStatement, semantics: Semantics): Effects | undefined {
+  const having = (effect: string): Call[] =>
+    statement.calls.filter((call) => semantics.callEffect(call.name.name.name) === effect);
+  const effects = {
+    settings: having('setting').map((call) => settingOf(statement, call)),
+    pins: having('pin').length > 0,
+    draws: having('draw').length > 0 || drawsByDefault(statement, semantics),
+    readsLastDrawn: having('lastDrawn').length > 0,
+  };
+  const { settings, pins, draws, readsLastDrawn } = effects;
+  return settings.length > 0 || pins || draws || readsLastDrawn ? effects : undefined;
+}
+
+function settingOf(statement: BoundStatement, call: Call): Effects['settings'][number] {
+  const [name, , scope] = call.args;
+  const operand = name && statement.operand(name);
+  if ((operand?.kind !== 'slot' && operand?.kind !== 'parameter') || scope?.kind !== 'constant') {
+    throw new Refusal(
+      `${call.name.name.name}() with a computed name or scope`,
+      'Give the name as a literal or parameter, and the scope as true or false.',
+    );
+  }
+  const { kind, index } = operand;
+  const text = (values: Values): string =>
+    kind === 'slot'
+      ? values.literal(index).value
+      : (values.parameters[index]?.bytes?.toString() ?? '');
+  return { name: (values) => text(values).toLowerCase(), local: scope.value === true };
+}
+
+function drawsByDefault({ target, insert }: BoundStatement, semantics: Semantics): boolean {
+  if (!target || !insert) return false;
+  return target.table.columns.some((column) => {
+    const called = column.default?.match(/\w+(?=\()/g) ?? [];
+    if (!called.some((name) => semantics.callEffect(name) === 'draw')) return false;
+    return (
+      insert.rows?.some((row) => !row.operand(column)) ?? !insert.columns.includes(column.name)
+    );
+  });
+}

@@ -1,0 +1,142 @@
+import type {
+  BackEnd,
+  DatabaseConfig,
+  DataSourceConfig,
+  Decorators,
+  Dialect,
+  Executor,
+} from '@shardloom/spi';
+import type {
+  FeatureContext,
+  KernelProps,
+  Layout,
+  Logger,
+  Placement,
+  Services,
+} from '@shardloom/spi';
+import type { Settings, SqlParser, Stages } from '@shardloom/spi';
+import { backEnds, ConfigError, dialects, required } from '@shardloom/spi';
+import { LRUCache } from 'lru-cache';
+import type { Registry } from './registry.ts';
+import { SharedSchema } from './schema.ts';
+
+interface Surroundings {
+  readonly stages: Stages;
+  readonly props: KernelProps;
+  readonly logger: Logger;
+}
+
+/** One logical database, as all its clients share it. */
+export interface Database extends Surroundings {
+  readonly name: string;
+  readonly home: string;
+  readonly dialect: Dialect;
+  readonly parser: SqlParser;
+  readonly decorators: readonly Decorators[];
+  readonly executor: Executor;
+  readonly schema: SharedSchema;
+  /** Settings from greetings that the server has already accepted, as it spells them. */
+  readonly greetings: LRUCache<string, Settings>;
+}
+
+/** Throws on any mistake in the configuration, and returns the step that connects. */
+export function configureDatabase(
+  config: DatabaseConfig,
+  registry: Registry,
+  { stages, props, logger }: Surroundings,
+): () => Promise<Database> {
+  const { services } = registry;
+  const [first] = config.dataSources;
+  if (!first) throw new ConfigError(`database "${config.name}" has no data sources`);
+  const dialect = required(
+    services.find(dialects, backEndOf(first, services).dialect),
+    'a dialect',
+  );
+  const sources = config.dataSources.map((source) => {
+    const backEnd = backEndOf(source, services);
+    if (backEnd.dialect !== dialect.name) {
+      throw source.mistake(
+        ['url'],
+        `it is ${backEnd.dialect}, but "${first.name}" is ${dialect.name}`,
+      );
+    }
+    return { config: source, driver: backEnd.open(source) };
+  });
+
+  const dataSources = config.dataSources.map(({ name }) => name);
+  const decorators = decoratorsOf(config, registry, { dataSources, dialect, services, logger });
+  const layout = layoutOf(decorators, first.name);
+
+  return async () => {
+    const { home } = layout;
+    const executor = await stages.openExecutor({ sources, home, settings: dialect.settings });
+    try {
+      const schema = await SharedSchema.open(
+        { stage: stages.catalog, dialect, layout, dataSources },
+        executor,
+      );
+      const parser = stages.parser(dialect.name);
+      const greetings = new LRUCache<string, Settings>({ max: 256 });
+      return {
+        name: config.name,
+        home,
+        dialect,
+        parser,
+        decorators,
+        executor,
+        schema,
+        greetings,
+        stages,
+        props,
+        logger,
+      };
+    } catch (error) {
+      await executor.close();
+      throw error;
+    }
+  };
+}
+
+function backEndOf(source: DataSourceConfig, services: Services): BackEnd {
+  const scheme = /^(?:jdbc:)?([a-z][a-z0-9+.-]*):/i.exec(source.url)?.[1];
+  if (scheme === undefined) {
+    throw source.mistake(['url'], 'expected a URL such as jdbc:postgresql://host:5432/database');
+  }
+  const backEnd = services.find(backEnds, scheme);
+  if (backEnd) return backEnd;
+  const known = services.types(backEnds);
+  throw source.mistake(['url'], `no plugin serves "${scheme}" URLs`, { word: scheme, known });
+}
+
+function decoratorsOf(
+  { rules }: DatabaseConfig,
+  { features }: Registry,
+  context: FeatureContext,
+): Decorators[] {
+  const known = features.map(({ tag }) => tag);
+  const stray = rules.find(({ tag }) => !known.includes(tag));
+  if (stray)
+    throw stray.mistake([], `no plugin has the rule !${stray.tag}`, { word: stray.tag, known });
+  return features.flatMap((feature) => {
+    const rule = rules.find(({ tag }) => tag === feature.tag);
+    return (rule ? feature.create(rule, context) : feature.implied?.(context)) ?? [];
+  });
+}
+
+function layoutOf(decorators: readonly Decorators[], firstSource: string): Layout {
+  const placements = new Map<string, Placement>();
+  const seen = new Set<string>();
+  for (const { placements: own, mistake } of decorators) {
+    for (const [name, placement] of own ?? []) {
+      const problem = `table "${name}" is already placed by another rule`;
+      if (seen.has(name.toLowerCase()))
+        throw mistake?.(['tables'], problem) ?? new ConfigError(problem);
+      seen.add(name.toLowerCase());
+      placements.set(name, placement);
+    }
+  }
+  return {
+    home: decorators.find(({ home }) => home !== undefined)?.home ?? firstSource,
+    placements,
+  };
+}

@@ -1,0 +1,1 @@
+export { createKernel, type Kernel, type KernelOptions } from './kernel.ts';

@@ -1,0 +1,58 @@
+import type { DatabaseConfig, KernelProps, Logger, Plugin, Services } from '@shardloom/spi';
+import type { Session, SessionOptions, Stages } from '@shardloom/spi';
+import { SqlError } from '@shardloom/spi';
+import { configureDatabase, type Database } from './database.ts';
+import { createRegistry } from './registry.ts';
+import { openSession } from './session/session.ts';
+
+export interface KernelOptions {
+  /** All of them: the kernel discovers nothing, so that a bundler can see what is used. */
+  readonly plugins: readonly Plugin[];
+  readonly stages: Stages;
+  readonly databases: readonly DatabaseConfig[];
+  readonly props: KernelProps;
+  readonly logger: Logger;
+}
+
+export interface Kernel {
+  readonly services: Services;
+  /** The names of the dialects that the databases speak. */
+  readonly dialects: readonly string[];
+  openSession(options: SessionOptions): Promise<Session>;
+  close(): Promise<void>;
+}
+
+/** Checks all the configuration, then reaches every data source and reads its tables. */
+export async function createKernel(options: KernelOptions): Promise<Kernel> {
+  const registry = createRegistry(options.plugins);
+  const openers = options.databases.map((config) => configureDatabase(config, registry, options));
+  const databases = new Map<string, Database>();
+  const close = async (): Promise<void> => {
+    await Promise.all([...databases.values()].map(({ executor }) => executor.close()));
+  };
+  try {
+    for (const open of openers) {
+      const database = await open();
+      databases.set(database.name, database);
+    }
+  } catch (error) {
+    await close();
+    throw error;
+  }
+
+  return {
+    services: registry.services,
+    dialects: [...new Set([...databases.values()].map(({ dialect }) => dialect.name))],
+    close,
+    async openSession(session) {
+      const { database: name, user } = session;
+      if (!user.admin && user.databases && !user.databases.includes(name)) {
+        throw new SqlError({ code: '42501', message: `permission denied for database "${name}"` });
+      }
+      const database = databases.get(name);
+      if (!database)
+        throw new SqlError({ code: '3D000', message: `database "${name}" does not exist` });
+      return openSession(database, session);
+    },
+  };
+}

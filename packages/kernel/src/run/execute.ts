@@ -1,0 +1,92 @@
+import type { ExecuteOptions, Outcome, ResultStream, StatementText } from '@shardloom/spi';
+import { cached, compile } from '../compile/compile.ts';
+import type { Compiled } from '../compile/compiled.ts';
+import type { DataPlan } from '../compile/data-plan.ts';
+import type { Client } from '../session/client.ts';
+import { routeCommand, runCommand, runSet } from './command.ts';
+import { routeData, runData, type Routed } from './data.ts';
+import { runLoad } from './load.ts';
+import { runPreview } from './preview.ts';
+import { secondOpinion } from './second-opinion.ts';
+import { completed, finishing } from './streams.ts';
+import { scan } from './text.ts';
+
+export async function execute(
+  client: Client,
+  text: StatementText,
+  options: ExecuteOptions,
+): Promise<Outcome> {
+  const { transaction } = client;
+  const compiled = cached(client, text) ?? (await compileChecked(client, text));
+  if (compiled.kind !== 'transaction' && compiled.kind !== 'empty') transaction.requireUsable();
+  const begins = compiled.kind === 'transaction' && compiled.ast.action === 'begin';
+  if (options.more && !begins) transaction.ensure();
+
+  if (compiled.kind === 'data') {
+    const { ast } = compiled.plan.statement;
+    if (ast.kind === 'copy' && ast.direction === 'from' && ast.endpoint === 'client') {
+      return runLoad(client, compiled.plan, ast, text, options);
+    }
+  }
+  const stream = await run(client, compiled, text, options);
+  // The client must not hear that a statement is done before it is committed and its DDL is seen.
+  const unsettled = transaction.state === 'batch' || compiled.kind === 'command';
+  return {
+    kind: 'result',
+    stream: unsettled && !options.more ? finishing(stream, () => transaction.settle()) : stream,
+  };
+}
+
+export async function compileChecked(client: Client, text: StatementText): Promise<Compiled> {
+  try {
+    return await compile(client, text);
+  } catch (error) {
+    throw await secondOpinion(client, error, text, client.database.home, []);
+  }
+}
+
+function run(
+  client: Client,
+  compiled: Compiled,
+  text: StatementText,
+  options: ExecuteOptions,
+): Promise<ResultStream> {
+  switch (compiled.kind) {
+    case 'data':
+      return routeAndRun(client, compiled.plan, text, options);
+    case 'empty':
+      return Promise.resolve(completed(''));
+    case 'transaction':
+      return client.transaction.control(compiled.ast, text.sql).then(completed);
+    case 'set':
+      return runSet(client, compiled.ast, text.sql);
+    case 'preview':
+      return runPreview(
+        client,
+        scan(client.database.parser, text.sql.slice(compiled.start)),
+        options,
+      );
+    case 'command':
+      return routeCommand(client, compiled.ast, text).then((routed) =>
+        runCommand(client, routed, text, options),
+      );
+  }
+}
+
+function routeAndRun(
+  client: Client,
+  data: DataPlan,
+  text: StatementText,
+  options: ExecuteOptions,
+): Promise<ResultStream> {
+  let routed: Routed;
+  try {
+    routed = routeData(client, data, text, options);
+  } catch (error) {
+    const types = options.parameters?.map(({ type }) => type) ?? [];
+    return secondOpinion(client, error, text, data.describeOn, types).then((reason) => {
+      throw reason;
+    });
+  }
+  return runData(client, data, text, routed, options);
+}

@@ -1,0 +1,47 @@
+import type { ExecuteOptions, ResultStream, StatementText } from '@shardloom/spi';
+import { Refusal } from '@shardloom/spi';
+import { compile } from '../compile/compile.ts';
+import type { Client } from '../session/client.ts';
+import { routeCommand } from './command.ts';
+import { routeData } from './data.ts';
+import { collect } from './streams.ts';
+import type { Physical } from './units.ts';
+
+/** The home server frames the answer, so it arrives in whatever protocol and format was asked. */
+export function previewQuery({ database }: Client, physical: readonly Physical[]): string {
+  const rows = physical.map(({ unit, sql }) => [unit.dataSource, sql.replace(/;\s*$/, '')]);
+  return database.dialect.syntax.textTable(['data_source_name', 'actual_sql'], rows);
+}
+
+export async function runPreview(
+  client: Client,
+  text: StatementText,
+  options: ExecuteOptions,
+): Promise<ResultStream> {
+  const { lease, database } = client;
+  const sql = previewQuery(client, await physicalOf(client, text, options));
+  await lease.connect([database.home]);
+  return collect(lease.run(database.home, { sql, formats: options.formats }));
+}
+
+async function physicalOf(
+  client: Client,
+  text: StatementText,
+  options: ExecuteOptions,
+): Promise<readonly Physical[]> {
+  const compiled = await compile(client, text);
+  if (compiled.kind === 'command') return (await routeCommand(client, compiled.ast, text)).physical;
+  if (compiled.kind === 'set')
+    return [{ unit: { dataSource: client.database.home, nodes: [] }, sql: text.sql }];
+  if (compiled.kind !== 'data') return [];
+
+  const { ast, target } = compiled.plan.statement;
+  if (
+    ast.kind === 'copy' &&
+    ast.direction === 'from' &&
+    target?.table.placement.kind === 'partitioned'
+  ) {
+    throw new Refusal('PREVIEW of a COPY whose data decides where it goes', 'Preview an INSERT.');
+  }
+  return routeData(client, compiled.plan, text, options).physical;
+}

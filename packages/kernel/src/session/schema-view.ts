@@ -1,0 +1,57 @@
+import type { Lease, Settings } from '@shardloom/spi';
+import type { SharedSchema, Snapshot } from '../schema.ts';
+
+const noSettings: Settings = new Map();
+
+/** The schema as one client sees it: the shared one, plus its own DDL until that is committed. */
+export class SchemaView {
+  private readonly changed = new Set<string>();
+  private own: Snapshot | undefined;
+
+  constructor(
+    private readonly shared: SharedSchema,
+    private readonly lease: Lease,
+  ) {}
+
+  /** Unset when it has to be read first. */
+  get ready(): Snapshot | undefined {
+    return this.changed.size === 0 ? this.shared.current : this.own;
+  }
+
+  async load(): Promise<Snapshot> {
+    return this.ready ?? (this.own = await this.shared.asSeenBy(this.lease, [...this.changed]));
+  }
+
+  /** Looks for changes that others have made. */
+  async reload(): Promise<Snapshot> {
+    this.noteChange(this.shared.current.catalog.dataSources);
+    if (!this.lease.enlistment) await this.publish();
+    return this.load();
+  }
+
+  noteChange(dataSources: readonly string[]): void {
+    for (const name of dataSources) this.changed.add(name);
+    this.own = undefined;
+  }
+
+  /** Shows committed changes to every client. */
+  async publish(): Promise<void> {
+    const { lease } = this;
+    const changed = [...this.changed];
+    if (changed.length === 0) return;
+    const { settings } = lease;
+    // The client's timeouts and search path must not shape what everyone sees.
+    lease.settings = noSettings;
+    try {
+      await this.shared.refresh(lease, changed);
+    } finally {
+      lease.settings = settings;
+      this.discard();
+    }
+  }
+
+  discard(): void {
+    this.changed.clear();
+    this.own = undefined;
+  }
+}
