@@ -1,0 +1,175 @@
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { appendFile, chown, mkdtemp, readFile, writeFile } from 'node:fs/promises';
+import type { Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import pg from 'pg';
+import { requirePostgres } from './binaries.ts';
+import { freePort, loopback, type Endpoint } from './endpoint.ts';
+import { cleanEnvironment, outputOf, type ProgramOptions } from './programs.ts';
+
+export interface PostgresOptions {
+  /** `scram-sha-256` unless given. */
+  readonly auth?: 'scram-sha-256' | 'md5' | 'password' | undefined;
+  /** Offers TLS, with a self-signed certificate. */
+  readonly tls?: boolean | undefined;
+  /** Lines for `postgresql.conf`, which win over the defaults. */
+  readonly settings?: Readonly<Record<string, string>> | undefined;
+}
+
+export interface PostgresServer extends Omit<Endpoint, 'database'> {
+  /** `sqlOptions` follow the name in CREATE DATABASE, such as `TEMPLATE other`. */
+  createDatabase(name: string, sqlOptions?: string): Promise<Endpoint>;
+  /** Drops every connection and stops. The files stay until this process ends. */
+  stop(): Promise<void>;
+  /** Starts again with the same port and data, whether running or stopped. */
+  restart(): Promise<void>;
+}
+
+interface Account {
+  readonly uid: number;
+  readonly gid: number;
+}
+
+const user = 'postgres';
+const portAttempts = 5;
+const defaultSettings = {
+  listen_addresses: loopback,
+  unix_socket_directories: '',
+  timezone: 'UTC',
+  fsync: 'off',
+  full_page_writes: 'off',
+  shared_buffers: '32MB',
+  // System V and POSIX segments would stay behind if the server were killed.
+  dynamic_shared_memory_type: 'mmap',
+};
+
+/** Starts a throwaway server, which goes, files and all, when this process ends in any way. */
+export async function startPostgres(options: PostgresOptions = {}): Promise<PostgresServer> {
+  const postgres = await requirePostgres();
+  const account = await unprivilegedAccount();
+  const folder = await mkdtemp(join(tmpdir(), 'shardloom-postgres-'));
+  if (account) await chown(folder, account.uid, account.gid);
+  const data = join(folder, 'data');
+  const log = join(folder, 'log');
+  const asOwner = { ...account, cwd: folder, env: { ...cleanEnvironment(), PGDATA: data } };
+  const control = (...args: string[]): Promise<string> =>
+    outputOf(postgres.bin('pg_ctl'), args, asOwner);
+  removeAtExit(postgres.bin('pg_ctl'), folder, asOwner);
+
+  async function writeSecret(name: string, content: string): Promise<string> {
+    const path = join(folder, name);
+    await writeFile(path, content, { mode: 0o600 });
+    if (account) await chown(path, account.uid, account.gid);
+    return path;
+  }
+
+  const password = randomBytes(12).toString('hex');
+  await outputOf(
+    postgres.bin('initdb'),
+    [
+      `--username=${user}`,
+      `--pwfile=${await writeSecret('password', password)}`,
+      `--auth=${options.auth ?? 'scram-sha-256'}`,
+      '--encoding=UTF8',
+      '--locale=C',
+      '--no-sync',
+    ],
+    asOwner,
+  );
+  const tls = options.tls ? await tlsSettings(writeSecret) : {};
+  const settings = { ...defaultSettings, ...tls, ...options.settings };
+  await appendFile(join(data, 'postgresql.conf'), configurationLines(settings));
+
+  let running = false;
+  async function start(port: number): Promise<void> {
+    await writeSecret('log', '');
+    await control('start', '--wait', '--log', log, '-o', `-p ${port}`).catch(
+      async (cause: unknown) => {
+        throw new Error(`PostgreSQL did not start:\n${await readFile(log, 'utf8')}`, { cause });
+      },
+    );
+    running = true;
+  }
+  async function stop(): Promise<void> {
+    if (!running) return;
+    running = false;
+    await control('stop', '--wait', '--mode=fast');
+  }
+
+  const login = { host: loopback, port: await onFreePort(start), user, password };
+  return {
+    ...login,
+    stop,
+    restart: () => stop().then(() => start(login.port)),
+    async createDatabase(name, sqlOptions = '') {
+      const client = new pg.Client({ ...login, database: 'postgres', ssl: false });
+      await client.connect();
+      try {
+        await client.query(`CREATE DATABASE ${client.escapeIdentifier(name)} ${sqlOptions}`);
+      } finally {
+        await client.end();
+      }
+      return { ...login, database: name };
+    },
+  };
+}
+
+/** PostgreSQL refuses to run as root. */
+async function unprivilegedAccount(): Promise<Account | undefined> {
+  if (process.getuid?.() !== 0) return undefined;
+  return {
+    uid: Number(await outputOf('id', ['-u', 'nobody'])),
+    gid: Number(await outputOf('id', ['-g', 'nobody'])),
+  };
+}
+
+/**
+ * No exit handler runs after a crash or SIGKILL, but the kernel always closes a pipe. So a shell
+ * outside this process's group waits for the end of its input, and then clears up.
+ */
+function removeAtExit(pgCtl: string, folder: string, asOwner: ProgramOptions): void {
+  const script = 'read -r _; "$0" stop --wait --mode=immediate; rm -rf "$1"';
+  const watchdog = spawn('/bin/sh', ['-c', script, pgCtl, folder], {
+    ...asOwner,
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  watchdog.unref();
+  (watchdog.stdin as Socket).unref();
+}
+
+/** Another process may take a free port before the server binds it. */
+async function onFreePort(start: (port: number) => Promise<void>): Promise<number> {
+  for (let attempt = 1; ; attempt++) {
+    const port = await freePort();
+    try {
+      await start(port);
+      return port;
+    } catch (error) {
+      if (attempt === portAttempts || !String(error).includes('could not bind')) throw error;
+    }
+  }
+}
+
+async function tlsSettings(
+  writeSecret: (name: string, content: string) => Promise<string>,
+): Promise<Record<string, string>> {
+  const { generate } = await import('selfsigned');
+  const pems = await generate([{ name: 'commonName', value: 'localhost' }], {
+    keyType: 'ec',
+    algorithm: 'sha256',
+  });
+  return {
+    ssl: 'on',
+    ssl_cert_file: await writeSecret('server.crt', pems.cert),
+    ssl_key_file: await writeSecret('server.key', pems.private),
+  };
+}
+
+function configurationLines(settings: Readonly<Record<string, string>>): string {
+  return Object.entries(settings)
+    .map(([name, value]) => `${name} = '${value.replace(/['\\]/g, '$&$&')}'\n`)
+    .join('');
+}
