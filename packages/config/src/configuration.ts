@@ -1,0 +1,65 @@
+import { ConfigError, type DatabaseConfig } from '@shardloom/spi';
+import { noUsers } from './authority.ts';
+import { readDatabase } from './database.ts';
+import { readGlobal, type GlobalConfig } from './global.ts';
+import { Section } from './section.ts';
+import { parseYaml } from './yaml.ts';
+
+export interface Configuration extends GlobalConfig {
+  /** What relative paths start from. */
+  readonly directory: string;
+  /** In the order of their files' names. */
+  readonly databases: DatabaseConfig[];
+  /** One for each setting that is accepted but has no effect, for the caller to log. */
+  readonly warnings: string[];
+}
+
+const globalNames = ['global.yaml', 'server.yaml'];
+const databaseName = /^(database|config)-.+\.yaml$/;
+
+export function isConfigFile(name: string): boolean {
+  return globalNames.includes(name) || databaseName.test(name);
+}
+
+/** Reads a folder's files, given by name. Throws a `ConfigError` at the first mistake. */
+export function parseConfig(
+  files: Readonly<Record<string, string>>,
+  directory: string,
+): Configuration {
+  const names = Object.keys(files).sort();
+  const nearMisses = names.flatMap(nearMiss);
+  const warnings = [...nearMisses];
+  const missing = (problem: string): ConfigError =>
+    new ConfigError([`${directory}: ${problem}`, ...nearMisses].join('\n'));
+  const open = (name: string): Section[] => {
+    const tree = parseYaml(name, files[name] ?? '');
+    return tree ? [Section.root(name, tree, warnings)] : [];
+  };
+
+  const databases = readDatabases(names.filter((name) => databaseName.test(name)).flatMap(open));
+  if (databases.length === 0) throw missing('no database is defined; add a database-NAME.yaml');
+
+  const [globalName = 'global.yaml', shadowed] = globalNames.filter((name) => name in files);
+  if (shadowed) warnings.push(`${shadowed}: not read, because there is a ${globalName}`);
+  const [global] = open(globalName);
+  if (!global) throw missing(`${globalName} is missing or empty: authority.users ${noUsers}`);
+  return { directory, databases, ...readGlobal(global, directory), warnings };
+}
+
+function nearMiss(name: string): string[] {
+  const meant = name
+    .replace(/\.ya?ml$/i, '.yaml')
+    .replace(/^[a-z]+/i, (word) => word.toLowerCase());
+  return meant !== name && isConfigFile(meant) ? [`${name}: not read; rename it to ${meant}`] : [];
+}
+
+function readDatabases(files: readonly Section[]): DatabaseConfig[] {
+  const owners = new Map<string, Section>();
+  return files.map((file) => {
+    const database = readDatabase(file);
+    const owner = owners.get(database.name.toLowerCase());
+    if (owner) throw file.mistake(['databaseName'], `already defined in ${owner.file}`);
+    owners.set(database.name.toLowerCase(), file);
+    return database;
+  });
+}

@@ -1,0 +1,31 @@
+import type { DatabaseConfig, RuleConfig } from '@shardloom/spi';
+import { z } from 'zod';
+import { readDataSource } from './data-source.ts';
+import { taggedRules } from './rules.ts';
+import { name } from './schemas.ts';
+import type { Section } from './section.ts';
+
+const schema = z.strictObject({
+  databaseName: name.optional(),
+  schemaName: name.optional(),
+  dataSources: z.record(z.string(), z.unknown()).optional(),
+  rules: z.array(z.unknown()).optional(),
+});
+
+export function readDatabase(file: Section): DatabaseConfig {
+  const { databaseName, schemaName } = file.read(schema);
+  const logicalName = databaseName ?? schemaName;
+  if (logicalName === undefined) throw file.mistake(['databaseName'], 'is required');
+  if (databaseName !== undefined) file.ignore(['schemaName']);
+
+  const sources = file.at('dataSources');
+  const dataSources = sources.keys().map((key) => readDataSource(key, sources.at(key)));
+  if (dataSources.length === 0) throw sources.mistake([], 'needs at least one data source');
+
+  const rules = [...taggedRules(file)].map(([tag, rule]): RuleConfig => ({
+    tag,
+    read: (schema) => rule.read(schema),
+    mistake: rule.mistake,
+  }));
+  return { name: logicalName, dataSources, rules };
+}

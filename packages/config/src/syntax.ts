@@ -1,0 +1,21 @@
+import type { ErrorCode, YAMLError } from 'yaml';
+
+export const quoteIt = 'put the value in quotes';
+
+/** The parser's own messages quote the source, which may be a password. These never do. */
+const explanations: Partial<Record<ErrorCode, string>> = {
+  BAD_DQ_ESCAPE: 'an unknown escape between double quotes; use single quotes',
+  BAD_INDENT: 'the indentation does not match the lines above, or a bracket is not closed',
+  BAD_SCALAR_START: `a value starts with a character that YAML reserves; ${quoteIt}`,
+  BLOCK_AS_IMPLICIT_KEY: 'the next line is indented too far, or a value with ": " needs quotes',
+  MISSING_CHAR: 'a closing quote or bracket, a comma, a dash, a colon or a space is missing',
+  MULTILINE_IMPLICIT_KEY: 'a key needs a colon and a space after it',
+  MULTIPLE_DOCS: 'a file holds one document; remove the "---"',
+  RESOURCE_EXHAUSTION: 'nested too deeply',
+  TAB_AS_INDENT: 'indented with a tab; use spaces',
+};
+
+export function explainSyntax(error: YAMLError, line: string): string {
+  const code = /^ *\t/.test(line) ? 'TAB_AS_INDENT' : error.code;
+  return `invalid YAML: ${explanations[code] ?? `unexpected text; check the indentation, or ${quoteIt}`}`;
+}

@@ -1,0 +1,100 @@
+import { describe, expect, it } from 'vitest';
+import { complaint, parse, users } from './fixtures.ts';
+
+describe('users', () => {
+  it('get their hosts, authenticators and databases', () => {
+    const global = `authority:
+  users:
+    - {user: app@LocalHost, password: 007, authenticationMethodName: legacy}
+    - {user: ops@, password: b}
+    - {user: root, password: c, admin: true}
+    - {user: guest@%, password: ''}
+  authenticators: {legacy: {type: md5}, modern: {type: SCRAM_SHA256}}
+  defaultAuthenticator: modern
+  privilege:
+    type: DATABASE_PERMITTED
+    props: {user-database-mappings: "APP@%=shop, app@localhost=crm, ops@%=*"}`;
+    expect(parse({ global }).users.map(Object.values)).toEqual([
+      ['app', 'localhost', '007', false, 'MD5', ['crm', 'shop']],
+      ['ops', '%', 'b', false, 'SCRAM_SHA256', undefined],
+      ['root', '%', 'c', true, 'SCRAM_SHA256', undefined],
+      ['guest', '%', '', false, 'SCRAM_SHA256', []],
+    ]);
+  });
+
+  it('may be written the older way', () => {
+    const global = `rules:
+  - !AUTHORITY
+    users: ["root@:a:b@c"]
+    provider: {type: ALL_PRIVILEGES_PERMITTED}`;
+    expect(parse({ global }).users).toMatchObject([{ name: 'root', host: '%', password: 'a:b@c' }]);
+  });
+});
+
+describe('props', () => {
+  it('have defaults', () => {
+    const { props } = parse({ global: `${users}props:\n#  sql-show: true` });
+    expect(props).toEqual({ sqlShow: false, strictSchema: true, maxConnections: 0 });
+  });
+
+  it('are read', () => {
+    const global = `${users}props:
+  sql-show: 'true'
+  strict-schema: off
+  proxy-default-port: 5433
+  proxy-frontend-database-protocol-type: PostgreSQL
+  proxy-frontend-max-connections: 9
+  proxy-frontend-ssl-enabled: true
+  proxy-frontend-ssl-cert-file: tls/a.crt
+  proxy-frontend-ssl-key-file: /keys/a.key`;
+    expect(parse({ global }).props).toEqual({
+      sqlShow: true,
+      strictSchema: false,
+      port: 5433,
+      protocol: 'postgresql',
+      maxConnections: 9,
+      tls: { certFile: '/conf/tls/a.crt', keyFile: '/keys/a.key' },
+    });
+  });
+});
+
+it('warns once of each key that has no effect', () => {
+  const global = `${users}sqlParser: {parseTreeCache: {maximumSize: 1}}
+rules: [!SQL_TRANSLATOR {}]
+mode: {type: Standalone, repository: {type: JDBC}}
+transaction: {defaultType: local, providerType: Atomikos}
+props: {kernel-executor-size: 16}`;
+  expect(parse({ global }).warnings.map((text) => text.split(': Shardloom')[0])).toEqual([
+    'global.yaml:4: sqlParser',
+    'global.yaml:5: rules[0]',
+    'global.yaml:6: mode.repository',
+    'global.yaml:7: transaction.providerType',
+    'global.yaml:8: props.kernel-executor-size',
+  ]);
+});
+
+it.each([
+  ['mode: {type: Cluster}', 'mode.type: Shardloom does not support Cluster'],
+  ['transaction: {defaultType: XA}', 'defaultType: Shardloom does not support XA'],
+  ['rules: [!TRANSACTION {defaultType: BASE}]', 'does not support BASE'],
+  ['rules: [!AUTHORITY {}]', 'means the same as authority'],
+  ['rules: [!AUTORITY {}]', 'did you mean "AUTHORITY"?'],
+  ['props: {sql_show: true}', 'props.sql_show: unknown key; did you mean "sql-show"?'],
+  ['props: {sql-show: maybe}', 'expected true or false'],
+  ['props: {proxy-frontend-ssl-key-file: k}', 'needs proxy-frontend-ssl-cert-file'],
+  ['    - {user: b, pasword: x}', 'users[1].pasword: unknown key; did you mean "password"?'],
+  ['    - {user: b, password: }', 'users[1].password: is required'],
+  ['    - {user: APP@%, password: x}', 'repeats an earlier user'],
+  ['    - {user: b@10.%, password: x}', 'the host must be one address'],
+  ['  defaultAuthenticator: md5', 'unknown authenticator; none is defined'],
+  ['  privilege: {type: DATABASE_PERMITED}', 'did you mean "DATABASE_PERMITTED"?'],
+  ['  privilege: {type: DATABASE_PERMITTED, props: {user-database-mappings: ap=a}}', '"app@%"?'],
+])('refuses %j', (line, message) => {
+  const text = complaint(() => parse({ global: users + line }));
+  expect(text).toMatch(/^global.yaml:4: /);
+  expect(text).toContain(message);
+});
+
+it('has no default user', () => {
+  expect(complaint(() => parse({ global: 'props: {}' }))).toContain('there is no default user');
+});
