@@ -1,0 +1,2 @@
+export { startProxy, type Proxy, type ProxyOptions } from './proxy.ts';
+export type { TlsOptions } from './tls.ts';
