@@ -1,0 +1,180 @@
+import { SqlError } from '@shardloom/spi';
+import type {
+  Completion,
+  ExecuteOptions,
+  Format,
+  ResultColumn,
+  Session,
+  StatementText,
+} from '@shardloom/spi';
+import { fromClient, fromServer, target } from '../wire/codes.ts';
+import type { Source } from '../wire/diagnostics.ts';
+import type { Message } from '../wire/message.ts';
+import { readOid, writeColumns, writeCompletion } from '../wire/results.ts';
+import type { Channel } from './channel.ts';
+import { copyIn } from './copy-in.ts';
+import { Cursor } from './cursor.ts';
+import type { OnColumns } from './cursor.ts';
+import { bind, checkColumns } from './prepared.ts';
+import type { Portal } from './prepared.ts';
+import type { Workspace } from './workspace.ts';
+
+const notLast: ExecuteOptions = { more: true };
+const last: ExecuteOptions = { more: false };
+
+/** Carries out the messages of the simple and the extended protocol, one method for each. */
+export class Commands {
+  /** What the offset in an error or a notice points into just now. */
+  source: Source | undefined;
+
+  constructor(
+    private readonly channel: Channel,
+    private readonly session: Session,
+    private readonly workspace: Workspace,
+  ) {}
+
+  /** The last completion is returned, not written, as it holds only if the batch commits. */
+  async query(message: Message): Promise<Completion | undefined> {
+    const { channel, workspace } = this;
+    const text = message.string();
+    message.end();
+    workspace.closeStatement('');
+    workspace.closePortal('');
+    this.source = { text, offset: 0 };
+    const statements = this.session.split(text);
+    let completion: Completion | undefined;
+    for (const statement of statements) {
+      if (completion !== undefined) {
+        writeCompletion(channel.out, completion);
+        await channel.room();
+      }
+      this.source = { text, offset: statement.offset };
+      const options = statement === statements.at(-1) ? last : notLast;
+      const started = await this.#start(statement, options, this.#describeRows);
+      completion = started instanceof Cursor ? await started.relay(Infinity) : started;
+      workspace.sweep(completion);
+    }
+    return completion;
+  }
+
+  async parse(message: Message): Promise<void> {
+    const name = message.string();
+    const text = message.string();
+    const types = message.list(readOid);
+    message.end();
+    if (name === '') this.workspace.closeStatement(name);
+    this.source = { text, offset: 0 };
+    const prepared = await this.session.prepare(text, types);
+    this.workspace.addStatement({ name, text, prepared });
+    this.channel.out.signal(fromServer.parseComplete);
+  }
+
+  bind(message: Message): void {
+    const name = message.string();
+    this.workspace.addPortal(name, bind(this.workspace.statement(message.string()), message));
+    this.channel.out.signal(fromServer.bindComplete);
+  }
+
+  describe(message: Message): void {
+    const { kind, name } = readTarget(message, 'DESCRIBE');
+    if (kind === target.portal) {
+      const { statement, formats } = this.workspace.portal(name);
+      this.#describeRows(statement.prepared.columns, formats);
+      return;
+    }
+    const { out } = this.channel;
+    const { parameterTypes, columns } = this.workspace.statement(name).prepared;
+    out.begin(fromServer.parameterDescription).int16(parameterTypes.length);
+    for (const type of parameterTypes) out.int32(type);
+    out.end();
+    this.#describeRows(columns, []);
+  }
+
+  async execute(message: Message): Promise<void> {
+    const { channel, workspace } = this;
+    const name = message.string();
+    const maxRows = message.int32();
+    message.end();
+    const portal = workspace.portal(name);
+    const { text, prepared } = portal.statement;
+    this.source = { text, offset: prepared.statement.offset };
+    // A limit means nothing to a statement without rows, though pgJDBC sends one with each update.
+    const limit = maxRows > 0 && prepared.columns !== undefined ? maxRows : Infinity;
+
+    let { state } = portal;
+    if (state !== 'new' && this.session.transaction === 'failed') throw transactionFailed();
+    if (state === 'spent') {
+      throw new SqlError({ code: '55000', message: `portal "${name}" cannot be run` });
+    }
+    portal.state = 'spent';
+    if (state === 'new') {
+      const following = channel.poll() ?? (await channel.next());
+      channel.putBack(following);
+      state = await this.#open(portal, following.type !== fromClient.sync, limit !== Infinity);
+    }
+
+    const completion = state instanceof Cursor ? await state.relay(limit) : state;
+    if (completion === undefined) {
+      portal.state = state;
+      channel.out.signal(fromServer.portalSuspended);
+    } else {
+      if (prepared.columns !== undefined || completion.command === '') {
+        const rows = completion.rows === undefined ? undefined : 0;
+        portal.state = { kind: 'done', command: completion.command, rows };
+      }
+      writeCompletion(channel.out, completion);
+    }
+    workspace.sweep(completion);
+  }
+
+  close(message: Message): void {
+    const { kind, name } = readTarget(message, 'CLOSE');
+    if (kind === target.portal) this.workspace.closePortal(name);
+    else this.workspace.closeStatement(name);
+    this.channel.out.signal(fromServer.closeComplete);
+  }
+
+  #open(portal: Portal, more: boolean, suspendable: boolean): Promise<Cursor | Completion> {
+    const { parameters, formats } = portal;
+    const { name, prepared } = portal.statement;
+    const options = { parameters, formats, more, suspendable, recurring: name !== '' };
+    return this.#start(prepared.statement, options, (columns) => checkColumns(prepared, columns));
+  }
+
+  async #start(
+    statement: StatementText,
+    options: ExecuteOptions,
+    onColumns: OnColumns,
+  ): Promise<Cursor | Completion> {
+    this.channel.checkOpen();
+    const deallocated = this.workspace.deallocate(statement.sql);
+    if (deallocated !== undefined) return deallocated;
+    const outcome = await this.session.execute(statement, options);
+    return outcome.kind === 'result'
+      ? new Cursor(this.channel, outcome.stream, onColumns)
+      : copyIn(this.channel, outcome.shape, outcome.sink);
+  }
+
+  readonly #describeRows = (
+    columns: readonly ResultColumn[] | undefined,
+    formats?: readonly Format[],
+  ): void => {
+    if (columns === undefined) this.channel.out.signal(fromServer.noData);
+    else writeColumns(this.channel.out, columns, formats);
+  };
+}
+
+function readTarget(message: Message, verb: string): { kind: number; name: string } {
+  const kind = message.byte();
+  const name = message.string();
+  message.end();
+  if (kind === target.portal || kind === target.statement) return { kind, name };
+  throw new SqlError({ code: '08P01', message: `invalid ${verb} message subtype ${kind}` });
+}
+
+function transactionFailed(): SqlError {
+  return new SqlError({
+    code: '25P02',
+    message: 'current transaction is aborted, commands ignored until end of transaction block',
+  });
+}
