@@ -1,0 +1,90 @@
+import type { Key } from '@shardloom/spi';
+import { createHash } from 'node:crypto';
+import type { Level, ShardedTable } from './table.ts';
+
+/**
+ * Whether equal keys lead to the same position in both tables, given the key type at each level.
+ * It tries a broad, fixed set of keys: algorithms are arbitrary code, so there is no proof.
+ */
+export function agree(
+  a: ShardedTable,
+  aTypes: Key['type'][],
+  b: ShardedTable,
+  bTypes: Key['type'][],
+): boolean {
+  if (a.levels.length !== b.levels.length) return false;
+  return a.levels.every((ours, index) => {
+    const [theirs, ourType, theirType] = [b.levels[index], aTypes[index], bTypes[index]];
+    return theirs && ourType && theirType && levelsAgree(ours, ourType, theirs, theirType);
+  });
+}
+
+function levelsAgree(a: Level, aType: Key['type'], b: Level, bType: Key['type']): boolean {
+  // Levels give the same few sets again and again, so each pair is compared once.
+  const matched = new Map<ReadonlySet<number>, ReadonlySet<number>>();
+  const pairs = equalKeys(aType, bType);
+  if (!pairs) return false;
+  return pairs.every(([aKey, bKey]) => {
+    const [ours, theirs] = [a.positions(aKey), b.positions(bKey)];
+    // A table has no row with a key that it cannot place, so no match can be missed.
+    if (!ours?.size || !theirs?.size || matched.get(ours) === theirs) return true;
+    matched.set(ours, theirs);
+    return ours.size === theirs.size && [...ours].every((position) => theirs.has(position));
+  });
+}
+
+/** Nothing if values of the two types are never equal as keys. */
+function equalKeys(a: Key['type'], b: Key['type']): [Key, Key][] | undefined {
+  if (a === 'null' || b === 'null') return a === b ? [] : undefined;
+  probes ??= makeProbes();
+  if (a === 'text' || b === 'text') {
+    if (a !== b) return undefined;
+    return probes.texts.map((value) => [
+      { type: 'text', value },
+      { type: 'text', value },
+    ]);
+  }
+  const bits = a === 'int' || b === 'int' ? 32 : 64;
+  return probes.integers
+    .filter((value) => BigInt.asIntN(bits, value) === value)
+    .map((value) => [
+      { type: a, value },
+      { type: b, value },
+    ]);
+}
+
+interface Probes {
+  readonly integers: readonly bigint[];
+  readonly texts: readonly string[];
+}
+
+let probes: Probes | undefined;
+
+function makeProbes(): Probes {
+  const upTo = (length: number): number[] => Array.from({ length }, (_, index) => index);
+  const noise = upTo(512).map((index) => createHash('sha256').update(String(index)).digest('hex'));
+  const powers = [
+    ...upTo(64).map((n) => 2n ** BigInt(n)),
+    ...upTo(19).map((n) => 10n ** BigInt(n)),
+  ];
+  const scattered = noise.map((hex, index) => BigInt.asUintN(8 + (index % 56), BigInt(`0x${hex}`)));
+  const magnitudes = [
+    ...upTo(300).map(BigInt),
+    ...powers.flatMap((n) => [n - 1n, n, n + 1n]),
+    ...scattered,
+  ];
+  const uuid = (hex: string): string =>
+    hex.slice(0, 32).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  const word = (hex: string, index: number): string =>
+    Buffer.from(hex, 'hex')
+      .toString('base64')
+      .slice(0, index % 40);
+  return {
+    integers: magnitudes.flatMap((value) => [value, -value]),
+    texts: [
+      ...magnitudes.map(String),
+      ...noise.slice(0, 128).map(uuid),
+      ...noise.slice(0, 256).map(word),
+    ],
+  };
+}
