@@ -1,0 +1,41 @@
+import type { MergeInput, Route } from '@shardloom/spi';
+import { Budget, objectBytes } from './budget.ts';
+import { Output } from './output.ts';
+import type { Events, Units } from './units.ts';
+
+/** Puts the rows that an INSERT returns back into the order in which they were given. */
+export async function* interleave(units: Units, { route, codec }: MergeInput): Events {
+  const budget = new Budget();
+  const returned: Buffer[][] = [];
+  for await (const unit of units.inTurn()) {
+    const rows: Buffer[] = [];
+    for (let batch = await unit.batch(); batch; batch = await unit.batch()) {
+      budget.hold(batch.bytes.length + batch.count * objectBytes);
+      // The batch may be a small part of a large read, which it would keep alive.
+      for (const row of codec.rows({ ...batch, bytes: Buffer.from(batch.bytes) })) rows.push(row);
+    }
+    returned.push(rows);
+  }
+
+  const opening = await units.opening();
+  if (opening.kind !== 'done') yield opening;
+  const output = new Output(codec);
+  for (const row of inInputOrder(returned, route)) {
+    output.add(row);
+    if (output.ripe) yield output.take();
+  }
+  if (output.pending) yield output.take();
+  yield units.completion();
+}
+
+function inInputOrder(returned: readonly Buffer[][], route: Route): Buffer[] {
+  // A conflict clause or a trigger may skip rows, and nothing tells which.
+  if (returned.some((rows, unit) => rows.length !== route[unit]?.rows?.length))
+    return returned.flat();
+  return returned
+    .flatMap((rows, unit) =>
+      rows.map((row, index) => ({ row, place: route[unit]?.rows?.[index] ?? 0 })),
+    )
+    .sort((a, b) => a.place - b.place)
+    .map(({ row }) => row);
+}

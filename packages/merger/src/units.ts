@@ -1,0 +1,114 @@
+import type { Completion, ResultEvent, ResultStream, RowBatch } from '@shardloom/spi';
+import { required, SqlError } from '@shardloom/spi';
+
+export type Events = AsyncGenerator<ResultEvent, void>;
+
+/** What a result starts with. */
+export type Opening = Exclude<ResultEvent, RowBatch>;
+
+/** One unit's stream, which is never read past its end nor closed twice. */
+export class Unit {
+  completion: Completion | undefined;
+  opening: Opening | undefined;
+  private closed = false;
+
+  constructor(private readonly stream: ResultStream) {}
+
+  async open(): Promise<Opening> {
+    if (this.opening) return this.opening;
+    const event = await this.read();
+    if (event.kind === 'rows') throw new Error('internal error: rows came before their columns');
+    return (this.opening = event);
+  }
+
+  /** The next batch that has rows in it, or nothing at the end. */
+  async batch(): Promise<RowBatch | undefined> {
+    while (!this.completion) {
+      const event = await this.read();
+      if (event.kind === 'rows' && event.count > 0) return event;
+    }
+    return undefined;
+  }
+
+  close(): void {
+    if (!this.closed && !this.completion) this.stream.close();
+    this.closed = true;
+  }
+
+  private async read(): Promise<ResultEvent> {
+    if (this.closed) throw new Error('the result is closed');
+    const event = await this.stream.read();
+    if (event.kind === 'done') this.completion = event;
+    return event;
+  }
+}
+
+/** The units of one statement, whose results must all have one shape. */
+export class Units {
+  readonly all: readonly Unit[];
+
+  constructor(streams: readonly ResultStream[]) {
+    this.all = streams.map((stream) => new Unit(stream));
+  }
+
+  /** The first unit's, which speaks for all. */
+  opening(): Promise<Opening> {
+    return required(this.all[0], 'a unit').open();
+  }
+
+  /** Opens each unit once the one before it has been read to its end or closed. */
+  async *inTurn(): AsyncGenerator<Unit, void> {
+    const first = await this.opening();
+    for (const unit of this.all) {
+      requireSameShape(first, await unit.open());
+      yield unit;
+      unit.close();
+    }
+  }
+
+  async openAll(): Promise<void> {
+    const openings = await Promise.all(this.all.map((unit) => unit.open()));
+    const first = await this.opening();
+    for (const opening of openings) requireSameShape(first, opening);
+  }
+
+  /** With `rows` unset, the units' own counts are added. */
+  completion(rows?: number): Completion {
+    const exporting = this.all[0]?.opening?.kind === 'export';
+    const completions = this.all.flatMap((unit) => unit.completion ?? []);
+    const counts = completions.flatMap((completion) => completion.rows ?? []);
+    return {
+      kind: 'done',
+      // Only a query is cut short, and it may be so before any unit has said what it was.
+      command: completions[0]?.command ?? (exporting ? 'COPY' : 'SELECT'),
+      rows: rows ?? (counts.length > 0 ? counts.reduce((sum, count) => sum + count) : undefined),
+    };
+  }
+
+  close(): void {
+    for (const unit of this.all) unit.close();
+  }
+}
+
+function requireSameShape(first: Opening, other: Opening): void {
+  const difference = first === other ? undefined : differenceOf(first, other);
+  if (!difference) return;
+  throw new SqlError({
+    code: '42804',
+    message: `the shards disagree on ${difference}`,
+    hint: 'Give the table the same definition on every node.',
+  });
+}
+
+function differenceOf(first: Opening, other: Opening): string | undefined {
+  if (first.kind !== other.kind) return 'the kind of result';
+  if (first.kind === 'export' && other.kind === 'export') {
+    return first.shape.columnCount === other.shape.columnCount
+      ? undefined
+      : 'the number of columns';
+  }
+  if (first.kind !== 'columns' || other.kind !== 'columns') return undefined;
+  if (first.columns.length !== other.columns.length) return 'the number of columns';
+  const column = first.columns.find(({ type }, index) => type !== other.columns[index]?.type);
+  return column && `the type of column "${column.name}"`;
+}
