@@ -1,0 +1,52 @@
+import type { Parser } from './parser.ts';
+
+/**
+ * A piece of grammar. Chevrotain learns the grammar by running every rule once with stand-ins for
+ * tokens and results, so a step branches through the parser's methods and never with `if`, and
+ * looks deep into a result only inside `p.compute`.
+ */
+export type Step<T> = (p: Parser) => T;
+
+export interface Definition {
+  readonly id: number;
+  readonly name: string;
+  /** What must hold besides the first token, where that alone does not decide. */
+  readonly gate: Step<boolean> | undefined;
+  readonly body: (p: Parser, argument: never) => unknown;
+}
+
+/** A named step, which may recurse and which can be chosen by its first token. */
+export interface Rule<T, Argument = void> {
+  (p: Parser, argument: Argument): T;
+  readonly definition: Definition;
+}
+
+/** Chevrotain needs every rule before it runs any. */
+export const definitions: Definition[] = [];
+
+export function rule<T, Argument = void>(
+  name: string,
+  body: (p: Parser, argument: Argument) => T,
+  gate?: Step<boolean>,
+): Rule<T, Argument> {
+  const definition = { id: definitions.length, name, gate, body };
+  definitions.push(definition);
+  const call = (p: Parser, argument: Argument): T => p.invoke(definition, argument) as T;
+  return Object.assign(call, { definition });
+}
+
+export function gated<T, Argument = void>(
+  name: string,
+  gate: Step<boolean>,
+  body: (p: Parser, argument: Argument) => T,
+): Rule<T, Argument> {
+  return rule(name, body, gate);
+}
+
+/** The first alternative whose gate and first token fit. */
+export function choice<T, Argument = void>(
+  name: string,
+  alternatives: readonly Rule<T, Argument>[],
+): Rule<T, Argument> {
+  return rule(name, (p, argument: Argument) => p.choose(alternatives, argument));
+}

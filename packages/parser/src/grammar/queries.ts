@@ -1,0 +1,127 @@
+import type * as ast from '@shardloom/ast';
+import type { Parser } from '../engine/parser.ts';
+import { choice, rule, type Step } from '../engine/rule.ts';
+import { orderBy } from './calls.ts';
+import { primary, queryOrWrite } from './hooks.ts';
+import { limit } from './limit.ts';
+import { name, names, optionalNames } from './names.ts';
+import { row } from './primaries.ts';
+import { select, tableSelect } from './select.ts';
+
+/** What a query or a write has behind it when its first keyword is reached. */
+export interface Opening {
+  readonly start: number;
+  readonly with: ast.With | undefined;
+}
+
+const search: Step<ast.Identifier[]> = (p) => {
+  p.oneOf('depth', 'breadth');
+  p.expect('first by');
+  names(p);
+  p.take('set');
+  return [name(p)];
+};
+
+const cycle: Step<ast.Identifier[]> = (p) => {
+  names(p);
+  p.take('set');
+  const mark = name(p);
+  p.after('to', () => {
+    primary(p);
+    p.take('default');
+    primary(p);
+  });
+  p.take('using');
+  return [mark, name(p)];
+};
+
+const commonTable = rule('commonTable', (p): ast.CommonTable => {
+  const { start } = p;
+  const table = name(p);
+  const columns = optionalNames(p);
+  p.take('as');
+  p.maybeOneOf('materialized', 'not materialized');
+  return {
+    kind: 'commonTable',
+    name: table,
+    columns,
+    statement: p.parens(queryOrWrite),
+    addedColumns: [...(p.after('search', search) ?? []), ...(p.after('cycle', cycle) ?? [])],
+    start,
+    stop: p.stop,
+  };
+});
+
+const withClause = rule('with', (p): ast.With => {
+  const start = p.take('with').startOffset;
+  const recursive = p.when(p.sees('<name>', 2), () => p.accept('recursive')) ?? false;
+  return { kind: 'with', recursive, tables: p.list(commonTable), start, stop: p.stop };
+});
+
+export const opening: Step<Opening> = (p) => ({ start: p.start, with: p.maybe(withClause) });
+
+const values = rule('values', (p): ast.Values => {
+  const start = p.take('values').startOffset;
+  return { kind: 'values', rows: p.list(row), start, stop: p.stop };
+});
+
+const nestedQuery = rule('nestedQuery', (p): ast.Query => p.parens(query));
+
+const simpleBody = choice<ast.QueryBody>('simpleBody', [select, values, tableSelect, nestedQuery]);
+
+function setOperations(
+  p: Parser,
+  operators: readonly ast.SetOperation['operator'][],
+  operand: Step<ast.QueryBody>,
+): ast.QueryBody {
+  const { start } = p;
+  let left = operand(p);
+  p.while(
+    () => operators.some((operator) => p.at(operator)),
+    () => {
+      const operator = p.oneOf(...operators);
+      const all = p.maybeOneOf('all', 'distinct') === 'all';
+      left = { kind: 'setOperation', operator, all, left, right: operand(p), start, stop: p.stop };
+    },
+  );
+  return left;
+}
+
+const intersection: Step<ast.QueryBody> = (p) => setOperations(p, ['intersect'], simpleBody);
+
+const locking = rule(
+  'locking',
+  (p): ast.Locking => {
+    const start = p.take('for').startOffset;
+    return {
+      kind: 'locking',
+      strength: p.oneOf('update', 'no key update', 'share', 'key share'),
+      of: p.after('of', names) ?? [],
+      wait: p.maybeOneOf('nowait', 'skip locked') ?? 'wait',
+      start,
+      stop: p.stop,
+    };
+  },
+  (p) => !p.at('read', 2),
+);
+
+const lockings: Step<ast.Locking[]> = (p) => (p.accept('for read only') ? [] : p.repeat(locking));
+
+export const queryAfterOpening = rule('queryAfterOpening', (p, opened: Opening): ast.Query => {
+  const body = setOperations(p, ['union', 'except'], intersection);
+  const order = orderBy(p);
+  const early = lockings(p);
+  const bounds = p.maybe(limit);
+  return {
+    kind: 'query',
+    with: opened.with,
+    body,
+    orderBy: order,
+    limit: bounds,
+    locking: p.when(early.length === 0, lockings) ?? early,
+    start: opened.start,
+    stop: p.stop,
+  };
+});
+
+export const query: Step<ast.Query> = (p) => queryAfterOpening(p, opening(p));
