@@ -33,8 +33,9 @@ export async function ask(
   binary: boolean,
 ): Promise<Answer> {
   const chunks: Buffer[] = [];
-  const record = (chunk: Buffer): number => chunks.push(chunk);
-  const socket = client.connection.stream.on('data', record);
+  // Copied, and before the driver sees it: the driver reuses chunks as its own scratch space.
+  const record = (chunk: Buffer): number => chunks.push(Buffer.from(chunk));
+  const socket = client.connection.stream.prependListener('data', record);
   const finished = new AbortController();
   // A failed query rejects before the server is ready again; `drain` comes after.
   const ready = once(client, 'drain', { signal: finished.signal });
