@@ -14,7 +14,7 @@ import type { Writer } from '../wire/writer.ts';
 import { Answer } from './answer.ts';
 import type { Context } from './answer.ts';
 import { mapType } from './ids.ts';
-import { writeDescribe, writeParse, writePrelude } from './requests.ts';
+import { writeParse, writePrelude } from './requests.ts';
 
 /** A request whose answer is wanted whole. An interrupt leaves it to report its true outcome. */
 abstract class Lookup<Value> extends Answer {
@@ -65,7 +65,7 @@ export class Describe extends Lookup<Description> {
     const types = this.types.map((type) => mapType(type, request.ids?.localTypes));
     writePrelude(out, request);
     writeParse(out, '', request.sql, types);
-    writeDescribe(out, target.statement, '');
+    out.begin(fromClient.describe).byte(target.statement).string('').end();
     out.signal(fromClient.sync);
   }
 

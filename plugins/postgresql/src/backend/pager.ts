@@ -4,14 +4,7 @@ import type { Message } from '../wire/message.ts';
 import type { Writer } from '../wire/writer.ts';
 import { Answer } from './answer.ts';
 import type { Context } from './answer.ts';
-import {
-  localTypes,
-  writeBind,
-  writeDescribe,
-  writeExecute,
-  writeParse,
-  writePrelude,
-} from './requests.ts';
+import { localTypes, writeExecute, writeParse, writePortal, writePrelude } from './requests.ts';
 import { readAhead, ResultQueue } from './result-queue.ts';
 
 const firstPageRows = 64;
@@ -42,8 +35,7 @@ export class Pager extends Answer {
     if (!this.#opened) {
       writePrelude(out, request);
       writeParse(out, '', request.sql, localTypes(request));
-      writeBind(out, portal, '', request);
-      writeDescribe(out, target.portal, portal);
+      writePortal(out, portal, '', request);
     }
     this.#opened = true;
     this.#suspended = false;

@@ -1,6 +1,6 @@
 import { SqlError } from '@shardloom/spi';
 import type { Request } from '@shardloom/spi';
-import { fromClient } from '../wire/codes.ts';
+import { fromClient, target } from '../wire/codes.ts';
 import { formatCode } from '../wire/results.ts';
 import { checkNoNul } from '../wire/writer.ts';
 import type { Writer } from '../wire/writer.ts';
@@ -60,8 +60,10 @@ export function writeBind(out: Writer, portal: string, statement: string, reques
   out.end();
 }
 
-export function writeDescribe(out: Writer, target: number, name: string): void {
-  out.begin(fromClient.describe).byte(target).string(name).end();
+/** Binds a portal, and asks for its columns. */
+export function writePortal(out: Writer, name: string, statement: string, request: Request): void {
+  writeBind(out, name, statement, request);
+  out.begin(fromClient.describe).byte(target.portal).string(name).end();
 }
 
 /** A limit of zero asks for every row. */

@@ -1,5 +1,5 @@
 import type { ResultColumn, RowBatch, SqlError } from '@shardloom/spi';
-import { fromClient, fromServer, target } from '../wire/codes.ts';
+import { fromClient, fromServer } from '../wire/codes.ts';
 import type { Message } from '../wire/message.ts';
 import { readBulkShape } from '../wire/results.ts';
 import type { Writer } from '../wire/writer.ts';
@@ -7,10 +7,9 @@ import { Answer } from './answer.ts';
 import {
   isPlain,
   localTypes,
-  writeBind,
-  writeDescribe,
   writeExecute,
   writeParse,
+  writePortal,
   writePrelude,
 } from './requests.ts';
 import { ResultQueue } from './result-queue.ts';
@@ -40,8 +39,7 @@ export class Run extends Answer {
     const name = this.#statement?.name ?? '';
     writePrelude(out, request);
     if (this.#statement?.parsed !== true) writeParse(out, name, sql, types);
-    writeBind(out, '', name, request);
-    writeDescribe(out, target.portal, '');
+    writePortal(out, '', name, request);
     writeExecute(out, '', 0);
     out.signal(fromClient.sync);
   }
