@@ -1,0 +1,46 @@
+import type { Identifier } from '@shardloom/ast';
+import { findAll } from '@shardloom/ast';
+import type { BoundStatement, BoundTable, Catalog, DataNode, Dialect, Token } from '@shardloom/spi';
+import { required } from '@shardloom/spi';
+
+/** Puts a unit's physical names wherever the statement has a sharded table's logical one. */
+export function nameTokens(
+  statement: BoundStatement,
+  table: BoundTable,
+  catalog: Catalog,
+  { syntax, semantics }: Dialect,
+): Token[] {
+  function rename(name: Identifier, physical: (node: DataNode) => string): Token {
+    const written = new Map<DataNode, string>();
+    const render: Token['render'] = ({ unit }) => {
+      const node = required(unit.nodes[table.id], `the node of "${table.table.name}"`);
+      let text = written.get(node);
+      if (text === undefined)
+        written.set(node, (text = syntax.identifier(physical(node), name.quoted)));
+      return text;
+    };
+    return { start: name.start, stop: name.stop, render };
+  }
+
+  const tokens = [table.node.name.name, ...table.mentions].map((name) =>
+    rename(name, (node) => node.table),
+  );
+
+  // A whole row is selected under its table's name, which must stay the logical one.
+  const { name: logical } = table.table;
+  for (const item of table.mentions.length > 0 ? findAll(statement.ast, 'selectItem') : []) {
+    if (item.alias || semantics.outputName(item.expression) !== logical) continue;
+    if (findAll(item, 'column').some(({ name }) => table.mentions.includes(name))) {
+      const render = (): string => ` AS ${syntax.identifier(logical)} `;
+      tokens.push({ start: item.stop, stop: item.stop, render });
+    }
+  }
+
+  const { node: write } = statement.root;
+  const constraint = write.kind === 'insert' && table.written && write.onConflict?.constraint;
+  if (constraint) {
+    const { name } = constraint;
+    tokens.push(rename(constraint, (node) => catalog.partName(table.table, name, node) ?? name));
+  }
+  return tokens;
+}
