@@ -1,0 +1,87 @@
+import type { Opaque } from '@shardloom/ast';
+import type { OpaqueTraits } from '@shardloom/spi';
+import { Refusal } from '@shardloom/spi';
+
+const atHome: OpaqueTraits = {
+  runsOn: 'home',
+  access: 'write',
+  prelude: [],
+  changesSchema: false,
+  standalone: false,
+  effect: undefined,
+};
+const harmless: OpaqueTraits = { ...atHome, access: 'none' };
+const definition: OpaqueTraits = { ...atHome, changesSchema: true };
+const shared: OpaqueTraits = {
+  ...definition,
+  runsOn: 'everywhere',
+  // A function's body may read unsharded tables, which only the home source has.
+  prelude: ['SET LOCAL check_function_bodies = off'],
+};
+
+const define = '^(create|alter|drop)( or replace)?';
+
+/** Patterns over a statement's words, of which the first to match applies. */
+const refused: readonly (readonly [RegExp, construct: string, wayRound: string])[] = [
+  [
+    /^(create|alter|drop) database\b/,
+    'DDL on a database',
+    'Logical databases are set up in database-*.yaml.',
+  ],
+  [
+    /^alter system\b|^(create|alter|drop) (tablespace|subscription|event trigger)\b/,
+    'a change to a whole server',
+    'Run it on each data source.',
+  ],
+  [
+    /^prepare transaction$|^(commit|rollback) prepared\b/,
+    "a client's own two-phase commit",
+    'Use COMMIT.',
+  ],
+  [
+    /^set (local |session )?transaction snapshot\b/,
+    'SET TRANSACTION SNAPSHOT',
+    'Shards have no snapshot in common.',
+  ],
+  [/^listen\b/, 'LISTEN', 'Listen on the home data source, which is where NOTIFY goes.'],
+];
+
+const classes: readonly (readonly [RegExp, OpaqueTraits])[] = [
+  [/^(show|notify|unlisten|fetch|move|close|deallocate|comment|checkpoint)\b/, harmless],
+  [/^discard all\b/, { ...harmless, standalone: true, effect: 'discard' }],
+  [/^discard\b/, harmless],
+  [/^declare\b.* with hold for\b/, { ...atHome, access: 'read', effect: 'pin' }],
+  [/^declare\b/, { ...atHome, access: 'read' }],
+  [/^(prepare|load)\b/, { ...atHome, effect: 'pin' }],
+  [/^(execute|call)\b/, { ...atHome, effect: 'unknown' }],
+  [/^do\b/, { ...definition, standalone: true, effect: 'unknown' }],
+  [/^(reindex|cluster)\b/, { ...atHome, standalone: true }],
+  [
+    /^create( or replace)? ((global |local )?temp(orary)?\b|\w+ pg_temp\b)/,
+    { ...definition, effect: 'pin' },
+  ],
+  [/^drop \w+( if exists)? pg_temp\b/, definition],
+  [new RegExp(`${define}( unlogged)? sequence\\b`), { ...definition, access: 'none' }],
+  [/^drop (materialized )?view\b/, { ...definition, access: 'none' }],
+  [/^drop (function|procedure|routine|aggregate)\b/, { ...shared, access: 'none' }],
+  [new RegExp(`${define} (type|domain|extension|collation)\\b`), { ...shared, access: 'none' }],
+  [
+    new RegExp(
+      `${define}( default)? (function|procedure|routine|aggregate|schema|cast|operator|conversion|text search|language|privileges|owned)\\b`,
+    ),
+    shared,
+  ],
+  [
+    /^(grant|revoke)\b.* on (all|schema|function|procedure|routine|type|domain|language)\b/,
+    { ...shared, changesSchema: false },
+  ],
+  [/^reassign owned\b/, shared],
+  [/^(create|alter|drop|import)\b/, definition],
+];
+
+export function classify({ words }: Opaque): OpaqueTraits {
+  const text = words.slice(0, 64).join(' ');
+  const refusal = refused.find(([pattern]) => pattern.test(text));
+  if (refusal) throw new Refusal(refusal[1], refusal[2]);
+  return classes.find(([pattern]) => pattern.test(text))?.[1] ?? atHome;
+}

@@ -1,0 +1,17 @@
+import type { Dialect } from '@shardloom/spi';
+import { bulk } from '../bulk/index.ts';
+import { rowCodec } from '../rows/index.ts';
+import { schema } from './schema.ts';
+import { semantics } from './semantics.ts';
+import { settings } from './settings.ts';
+import { syntax } from './syntax.ts';
+
+export const dialect: Dialect = {
+  name: 'postgresql',
+  syntax,
+  semantics,
+  rows: rowCodec,
+  settings,
+  schema,
+  bulk,
+};

@@ -1,0 +1,33 @@
+import type { Semantics } from '@shardloom/spi';
+import { classify } from './classify.ts';
+import { columnType, keyReader } from './keys.ts';
+import { outputName } from './output-name.ts';
+import { callEffect } from './routines.ts';
+
+/** AND over booleans is their least, and OR their greatest. */
+const aggregates = new Map<string, ReturnType<Semantics['aggregate']>>([
+  ['count', 'sum'],
+  ['sum', 'sum'],
+  ['avg', 'avg'],
+  ['min', 'min'],
+  ['max', 'max'],
+  ['bool_and', 'min'],
+  ['every', 'min'],
+  ['bool_or', 'max'],
+]);
+
+export const semantics: Semantics = {
+  outputName,
+  nullsSortFirst: false,
+  aggregate: (name) => aggregates.get(name),
+  orderInsensitive: (name) => aggregates.has(name),
+  isPhysicalColumn: (name) => name === 'ctid' || name === 'tableoid',
+  declaredType: ({ name }) => ({
+    text: ['text', 'varchar', 'bpchar'].includes(name),
+    serial: /^(small|big)?serial[248]?$/.test(name),
+  }),
+  countType: columnType('int8', 20, -1, undefined),
+  keyReader,
+  callEffect,
+  classify,
+};
