@@ -1,0 +1,2 @@
+export { serve, type ServeOptions, type Server } from './serve.ts';
+export { standardPlugins, standardStages } from './standard.ts';
