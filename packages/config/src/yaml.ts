@@ -14,8 +14,10 @@ export function tooLarge(file: string): ConfigError {
 }
 
 /** Gives nothing for a file that holds only comments. */
-export function parseYaml(file: string, text: string): Tree | undefined {
-  if (Buffer.byteLength(text) > maxFileBytes) throw tooLarge(file);
+export function parseYaml(file: string, content: string): Tree | undefined {
+  if (Buffer.byteLength(content) > maxFileBytes) throw tooLarge(file);
+  // YAML counts a lone CR as a line break, and the parser does not.
+  const text = content.replace(/\r\n?/g, '\n');
   const lineCounter = new LineCounter();
   // The parser's own check for repeated keys takes quadratic time.
   const options = { lineCounter, prettyErrors: false, uniqueKeys: false };

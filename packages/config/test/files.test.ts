@@ -12,7 +12,7 @@ describe('a folder', () => {
     const folder = await mkdtemp(join(tmpdir(), 'shardloom-config-'));
     onTestFinished(() => rm(folder, { recursive: true }));
     const older = shop.replace('databaseName', 'schemaName').replaceAll('\n', '\r\n');
-    await writeFile(join(folder, 'server.yaml'), `${users}plugins: [./mine.js]`);
+    await writeFile(join(folder, 'server.yaml'), `${users}# more\rplugins: [./mine.js]`);
     await writeFile(join(folder, 'config-shop.yaml'), `\uFEFF${older}`);
     await writeFile(join(folder, 'database-sample.yaml'), '# databaseName: sample\n');
     await writeFile(join(folder, 'database-crm.yml'), shop);

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { appendFile, chown, mkdtemp, readFile, writeFile } from 'node:fs/promises';
-import type { Socket } from 'node:net';
+import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
@@ -137,7 +137,7 @@ function removeAtExit(pgCtl: string, folder: string, asOwner: ProgramOptions): v
     stdio: ['pipe', 'ignore', 'ignore'],
   });
   watchdog.unref();
-  (watchdog.stdin as Socket).unref();
+  if (watchdog.stdin instanceof Socket) watchdog.stdin.unref();
 }
 
 /** Another process may take a free port before the server binds it. */

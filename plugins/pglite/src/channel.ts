@@ -81,7 +81,9 @@ export class Channel extends Duplex {
   async #stopStatement(): Promise<void> {
     if (this.#jobs.length === 0) return;
     let killed: Promise<void> | undefined;
-    const timer = setTimeout(() => (killed = this.engine.kill()), cancelGraceMs);
+    const timer = setTimeout(() => {
+      killed = this.engine.kill();
+    }, cancelGraceMs);
     await Promise.all(this.#jobs);
     clearTimeout(timer);
     await killed;

@@ -20,12 +20,15 @@ function internalsOf(database: PGlite): Internals {
 }
 
 /** Sets the value that RESET returns to, which no SQL statement can. It must be a valid one. */
-export function setDefault(database: PGlite, name: string, value: string): void {
+export async function setDefault(database: PGlite, name: string, value: string): Promise<void> {
+  // Some settings are checked against the catalog, which takes a transaction.
+  await database.exec('BEGIN');
   const module = internalsOf(database);
   const stack = module.stackSave();
   const [cName, cValue] = [module.stringToUTF8OnStack(name), module.stringToUTF8OnStack(value)];
   module._SetConfigOption(cName, cValue, superuserContext, clientSource);
   module.stackRestore(stack);
+  await database.exec('COMMIT');
 }
 
 /** PGlite swallows a FATAL error or a trap, and then spins for ever or runs on in ruins. */

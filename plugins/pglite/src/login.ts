@@ -30,6 +30,8 @@ export class Logins {
 
   async answer(packet: Buffer): Promise<Buffer> {
     const defaults = startupParameters(packet);
+    // PGlite has no default for this, so RESET would leave the last client's choice in force.
+    defaults.set('session_authorization', defaults.get('user') ?? 'postgres');
     defaults.delete('user');
     defaults.delete('database');
     await this.#reset();
@@ -55,7 +57,8 @@ export class Logins {
     await this.database.execProtocolRaw(message('S'));
     await this.database.exec('ROLLBACK');
     await this.database.exec('DISCARD ALL');
-    for (const [name, value] of this.#originals) setDefault(this.database, name, value);
+    this.#originals.delete('session_authorization');
+    for (const [name, value] of this.#originals) await setDefault(this.database, name, value);
     this.#originals.clear();
   }
 
@@ -66,6 +69,6 @@ export class Logins {
       [name, value],
     );
     this.#originals.set(name, rows[0]?.original ?? '');
-    setDefault(this.database, name, value);
+    await setDefault(this.database, name, value);
   }
 }

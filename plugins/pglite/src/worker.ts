@@ -2,7 +2,7 @@
 import { on } from 'node:events';
 import { parentPort, workerData } from 'node:worker_threads';
 import { PGlite } from '@electric-sql/pglite';
-import { messageOf, required } from '@shardloom/spi';
+import { required } from '@shardloom/spi';
 import { openFolder } from './folder.ts';
 import { onCrash } from './internals.ts';
 import type { Job, Reply, WorkerData } from './jobs.ts';
@@ -19,7 +19,9 @@ const { folder, backlog } = workerData as WorkerData;
 let fatalMessage: string | undefined;
 
 function crash(error: unknown): never {
-  port.postMessage({ kind: 'crash', reason: fatalMessage ?? messageOf(error) } satisfies Reply);
+  // What WebAssembly's runtime throws at an exit is no `Error`.
+  const reason = fatalMessage ?? (error instanceof Error ? error.message : 'PostgreSQL exited');
+  port.postMessage({ kind: 'crash', reason } satisfies Reply);
   process.exit(1);
 }
 

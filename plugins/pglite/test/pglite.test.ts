@@ -90,6 +90,15 @@ describe('in memory', () => {
     expect(await connection.query(traces)).toEqual([['4MB', null, null, '0']]);
   });
 
+  it('forgets a change of user, at a reset and at a new connection', async () => {
+    await connection.query('CREATE ROLE guest');
+    for (const forget of [() => connection.query('RESET SESSION AUTHORIZATION'), connect]) {
+      await connection.query('SET SESSION AUTHORIZATION guest');
+      await forget();
+      expect(await connection.query('SELECT current_user')).toEqual([['postgres']]);
+    }
+  });
+
   it('resets to the defaults of the connection, which go with it', async () => {
     const original = connection.serverSettings.get('timezone');
     await connect({ timezone: 'Asia/Tokyo' });
