@@ -20,12 +20,13 @@ export function agree(
 }
 
 function levelsAgree(a: Level, aType: Key['type'], b: Level, bType: Key['type']): boolean {
+  const integers = [aType, bType].every((type) => type === 'int' || type === 'long');
+  if (aType !== bType && !integers) return false;
+  const others = answersOf(b, bType);
   // Levels give the same few sets again and again, so each pair is compared once.
   const matched = new Map<ReadonlySet<number>, ReadonlySet<number>>();
-  const pairs = equalKeys(aType, bType);
-  if (!pairs) return false;
-  return pairs.every(([aKey, bKey]) => {
-    const [ours, theirs] = [a.positions(aKey), b.positions(bKey)];
+  return answersOf(a, aType).every((ours, probe) => {
+    const theirs = others[probe];
     // A table has no row with a key that it cannot place, so no match can be missed.
     if (!ours?.size || !theirs?.size || matched.get(ours) === theirs) return true;
     matched.set(ours, theirs);
@@ -33,24 +34,26 @@ function levelsAgree(a: Level, aType: Key['type'], b: Level, bType: Key['type'])
   });
 }
 
-/** Nothing if values of the two types are never equal as keys. */
-function equalKeys(a: Key['type'], b: Key['type']): [Key, Key][] | undefined {
-  if (a === 'null' || b === 'null') return a === b ? [] : undefined;
+type Answers = readonly (ReadonlySet<number> | undefined)[];
+
+/** A level is compared with each other one in its group, and again as statements are planned. */
+const remembered = new WeakMap<Level, Partial<Record<Key['type'], Answers>>>();
+
+function answersOf(level: Level, type: Key['type']): Answers {
+  const answers = remembered.get(level) ?? {};
+  remembered.set(level, answers);
+  return (answers[type] ??= keysOf(type).map((key) => key && level.positions(key)));
+}
+
+/** `int` and `long` keys line up, with gaps where a value does not fit. */
+function keysOf(type: Key['type']): (Key | undefined)[] {
   probes ??= makeProbes();
-  if (a === 'text' || b === 'text') {
-    if (a !== b) return undefined;
-    return probes.texts.map((value) => [
-      { type: 'text', value },
-      { type: 'text', value },
-    ]);
-  }
-  const bits = a === 'int' || b === 'int' ? 32 : 64;
-  return probes.integers
-    .filter((value) => BigInt.asIntN(bits, value) === value)
-    .map((value) => [
-      { type: a, value },
-      { type: b, value },
-    ]);
+  if (type === 'null') return [{ type }];
+  if (type === 'text') return probes.texts.map((value) => ({ type, value }));
+  const bits = type === 'int' ? 32 : 64;
+  return probes.integers.map((value) =>
+    BigInt.asIntN(bits, value) === value ? { type, value } : undefined,
+  );
 }
 
 interface Probes {
