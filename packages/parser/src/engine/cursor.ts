@@ -1,5 +1,6 @@
 import { EmbeddedActionsParser, tokenMatcher } from 'chevrotain';
 import { errorNear, type ParseError } from '../errors.ts';
+import { LazyLookahead } from './lookahead.ts';
 import { findQueryOpeners } from './query-openers.ts';
 import type { Token, Vocabulary } from './vocabulary.ts';
 
@@ -21,7 +22,11 @@ export class Cursor extends EmbeddedActionsParser {
   private furthest: Token | undefined;
 
   constructor(vocabulary: Vocabulary, validate: boolean) {
-    super(vocabulary.all(), { maxLookahead: 1, skipValidations: !validate });
+    super(vocabulary.all(), {
+      maxLookahead: 1,
+      lookaheadStrategy: new LazyLookahead(),
+      skipValidations: !validate,
+    });
     this.vocabulary = vocabulary;
   }
 

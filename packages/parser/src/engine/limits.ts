@@ -4,7 +4,7 @@ import { ParseError } from '../errors.ts';
 /** Later stages recurse over the tree, and rely on this. */
 export const MAX_TREE_DEPTH = 1000;
 
-/** Rules in progress at once. The most demanding nesting then takes half of Node's stack. */
+/** Rules in progress at once. Any nesting then takes under two thirds of Node's stack. */
 export const MAX_RULE_DEPTH = 500;
 
 export function tooDeep(sql: string, offset: number): ParseError {

@@ -141,7 +141,9 @@ export class Parser extends Cursor {
       return undefined;
     }
     if (definition.gate?.(this) === false) return undefined;
-    return this.option(options.get(definition) ?? 0, () => rule(this));
+    const index = options.get(definition);
+    if (index === undefined) throw new Error(`The rule ${definition.name} is not recorded here`);
+    return this.option(index, () => rule(this));
   }
 
   /** Zero or more. */
@@ -196,7 +198,7 @@ export class Parser extends Cursor {
       },
     }));
     if (otherwise) alternatives.push({ ALT: () => otherwise(this) });
-    return this.or(this.occurrence(), alternatives);
+    return this.or(this.occurrence(), alternatives) as T;
   }
 
   private occurrence(): number {

@@ -44,8 +44,9 @@ function wordIsOperator(p: Parser, word: string, restricted: boolean): boolean {
     case 'similar':
       return next === 'to';
     default:
+      if (!afterSelectItem.has(next)) return true;
       p.blame(2);
-      return !afterSelectItem.has(next);
+      return false;
   }
 }
 

@@ -31,7 +31,7 @@ export function keywordCalls(
 ): Rule<Call> {
   const phrases = Object.entries(insides).map(([words, step]) => [`${words} (`, step] as const);
   const cases = Object.fromEntries(phrases);
-  const gate: Step<boolean> = (p) => p.at('(', 2) || p.at('collation for');
+  const gate: Step<boolean> = (p) => p.at(p.at('collation') ? 'for' : '(', 2);
   return gated(ruleName, gate, (p): Call => {
     const name = nameOf(p);
     const args = p.cases(cases);

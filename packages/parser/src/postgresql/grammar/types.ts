@@ -117,12 +117,6 @@ const atStandardLiteral: Step<boolean> = (p) =>
 export const standardLiteral = gated('standardLiteral', atStandardLiteral, (p): Expression => {
   const type = standardType(p);
   const operand = literalOf(p, '<string>');
-  const modifiers = p.when(type.name === 'interval', () => p.maybe(intervalFields));
-  return {
-    kind: 'cast',
-    operand,
-    type: modifiers?.length ? { ...type, modifiers } : type,
-    start: type.start,
-    stop: p.stop,
-  };
+  p.when(type.name === 'interval', () => p.maybe(intervalFields));
+  return { kind: 'cast', operand, type, start: type.start, stop: p.stop };
 });
