@@ -1,7 +1,7 @@
 import type { Expression } from '@shardloom/ast';
 import { walk } from '@shardloom/ast';
 import type { BoundColumn, Collation, Term } from '@shardloom/spi';
-import type { Planning } from './planning.ts';
+import { columnOf, type Planning } from './planning.ts';
 
 const unknown: Collation = { deterministic: false, binary: false };
 const harmless: Collation = { deterministic: true, binary: true };
@@ -27,7 +27,7 @@ function ofExpression(planning: Planning, expression: Expression): Collation {
     const kind = planning.dialect.semantics.aggregate(expression.name.name.name);
     const [argument] = expression.args;
     if (argument && (kind === 'min' || kind === 'max')) {
-      const column = argument.kind === 'column' ? statement.column(argument) : undefined;
+      const column = columnOf(planning, argument);
       return collationOf(planning, { expression: argument, column, owner: undefined });
     }
   }

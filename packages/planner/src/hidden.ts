@@ -1,8 +1,16 @@
 import type { Call, Expression } from '@shardloom/ast';
 import type { Aggregate, MergeKey, RenderContext, Term, Token } from '@shardloom/spi';
-import { Refusal, required } from '@shardloom/spi';
+import { originOf, Refusal, required } from '@shardloom/spi';
 import { collationOf } from './collation.ts';
-import { callName, isAggregate, narrowIt, ownCalls, routineOf, type Planning } from './planning.ts';
+import {
+  callName,
+  columnOf,
+  isAggregate,
+  narrowIt,
+  ownCalls,
+  routineOf,
+  type Planning,
+} from './planning.ts';
 
 type Text = (context: RenderContext) => string;
 
@@ -39,7 +47,7 @@ export class HiddenColumns {
     const { expression } = term;
     const inner = ownCalls([expression]).find((call) => isAggregate(this.planning, call));
     if (!this.combining || !inner) return;
-    if (expression !== inner) {
+    if (expression !== inner && !this.isCastOfTotal(expression, inner)) {
       throw new Refusal(
         `an expression over ${callName(inner)} on several shards`,
         'Select the aggregate by itself, or add the sharding key to GROUP BY.',
@@ -90,10 +98,19 @@ export class HiddenColumns {
     );
   }
 
+  /** `count(*)::int` adds up like the count itself, since the cast changes no partial result. */
+  private isCastOfTotal(expression: Expression | undefined, call: Call): boolean {
+    if (expression?.kind !== 'cast' || expression.operand !== call) return false;
+    const target = this.planning.dialect.semantics.declaredType(expression.type);
+    const { name } = call.name.name;
+    const family = originOf(columnOf(this.planning, call.args[0]))?.column.type.family;
+    const whole = name === 'count' || (name === 'sum' && family === 'integer');
+    return whole && (target === 'integer' || target === 'decimal');
+  }
+
   /** A table's only partitioning key: no value of it is on two units. */
   private isSoleKey([argument]: readonly Expression[]): boolean {
-    const base =
-      argument?.kind === 'column' ? this.planning.statement.column(argument)?.base : undefined;
+    const base = columnOf(this.planning, argument)?.base;
     const placement = base?.table.table.placement;
     if (!base?.column.type.family || placement?.kind !== 'partitioned') return false;
     return placement.keys.every((key) => key === base.column.name.toLowerCase());

@@ -1,6 +1,13 @@
-import type { Assignment, Call, Node } from '@shardloom/ast';
+import type { Assignment, Call, Expression, Node } from '@shardloom/ast';
 import { walk } from '@shardloom/ast';
-import type { Block, BoundStatement, BoundTable, Routine, StatementContext } from '@shardloom/spi';
+import type {
+  Block,
+  BoundColumn,
+  BoundStatement,
+  BoundTable,
+  Routine,
+  StatementContext,
+} from '@shardloom/spi';
 import { blocksOf, sourcesOf } from '@shardloom/spi';
 
 /** A statement and its surroundings, which nearly every step of planning needs. */
@@ -10,6 +17,14 @@ export interface Planning extends StatementContext {
 
 export function routineOf({ catalog }: Planning, call: Call): Routine | undefined {
   return catalog.routine(call.name.name.name);
+}
+
+/** The column that an expression is, if it is nothing more. */
+export function columnOf(
+  { statement }: Planning,
+  expression: Expression | undefined,
+): BoundColumn | undefined {
+  return expression?.kind === 'column' ? statement.column(expression) : undefined;
 }
 
 /** The calls in some expressions that belong to their own query, not to one inside them. */

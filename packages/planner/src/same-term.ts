@@ -1,4 +1,4 @@
-import type { Node } from '@shardloom/ast';
+import type { ColumnRef } from '@shardloom/ast';
 import type { Term } from '@shardloom/spi';
 import type { Planning } from './planning.ts';
 
@@ -9,11 +9,8 @@ export function sameTerm({ statement }: Planning, a: Term, b: Term): boolean {
 
   function same(left: unknown, right: unknown): boolean {
     if (!isObject(left) || !isObject(right)) return left === right;
-    const [x, y] = [left as unknown as Node, right as unknown as Node];
-    if (x.kind === 'column' && y.kind === 'column') {
-      const column = statement.column(x);
-      if (column) return column === statement.column(y);
-    }
+    const column = isColumn(left) && statement.column(left);
+    if (column) return isColumn(right) && column === statement.column(right);
     const keys = new Set([...Object.keys(left), ...Object.keys(right)]);
     return [...keys].every((key) => spelling.has(key) || same(left[key], right[key]));
   }
@@ -24,4 +21,8 @@ const spelling = new Set(['start', 'stop', 'quoted']);
 
 function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null;
+}
+
+function isColumn(value: object): value is ColumnRef {
+  return 'kind' in value && value.kind === 'column';
 }

@@ -1,6 +1,13 @@
 import type { Block, BoundColumn, BoundTable, Condition, Source, Term } from '@shardloom/spi';
 import { equalTo, Refusal } from '@shardloom/spi';
-import { isGrouped, narrowIt, partitionedIn, resultCalls, type Planning } from './planning.ts';
+import {
+  columnOf,
+  isGrouped,
+  narrowIt,
+  partitionedIn,
+  resultCalls,
+  type Planning,
+} from './planning.ts';
 
 type Columns = ReadonlySet<BoundColumn>;
 
@@ -53,7 +60,7 @@ export function requireLocalPartitions(planning: Planning, block: Block, spread:
     const base = block.select?.windows.find(({ name }) => name.name === over.base?.name);
     const terms = (base?.window ?? over).partitionBy.map((expression) => ({
       expression,
-      column: expression.kind === 'column' ? planning.statement.column(expression) : undefined,
+      column: columnOf(planning, expression),
       owner: undefined,
     }));
     if (!covers(terms, spread)) {

@@ -39,8 +39,8 @@ export interface Semantics {
   orderInsensitive(name: string): boolean;
   /** A system column whose values mean something only inside one physical table. */
   isPhysicalColumn(name: string): boolean;
-  /** Whether a declared type is text, and whether it draws from a sequence of its own. */
-  declaredType(type: TypeName): { readonly text: boolean; readonly serial: boolean };
+  /** `integer` and `decimal` hold such numbers unchanged; `serial` has a sequence of its own. */
+  declaredType(type: TypeName): 'text' | 'integer' | 'decimal' | 'serial' | 'other';
   /** The type that LIMIT and OFFSET take. */
   readonly countType: ColumnType;
   /**

@@ -33,7 +33,10 @@ export interface Partitioned {
 export interface ColumnType {
   /** The type's own name, or for a domain its base type's: `int4`, `varchar`. */
   readonly name: string;
-  /** Columns of one family hold equal values only if they route alike; unset if none does. */
+  /**
+   * Between columns of one family, equal values route alike; all whole-number types are `integer`.
+   * Unset if even this type's own equal values may not.
+   */
   readonly family: string | undefined;
   /** What its values become as sharding keys; unset if they cannot be keys. */
   readonly keyType?: Key['type'] | undefined;

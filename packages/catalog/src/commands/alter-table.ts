@@ -100,20 +100,30 @@ function checkAction(command: Command, table: LogicalTable, action: AlterAction)
   };
 
   switch (action.type) {
-    case 'dropColumn':
-      return requireNotKey(action.name.name, 'a drop of');
-    case 'renameColumn':
-      return requireNotKey(action.name.name, 'a rename of');
+    case 'dropColumn': {
+      requireNotKey(action.name.name, 'a drop of');
+      return;
+    }
+    case 'renameColumn': {
+      requireNotKey(action.name.name, 'a rename of');
+      return;
+    }
     case 'setColumnType':
       requireNotKey(action.name.name, 'a change of type for');
-      return requireSameOnCopies(action.using);
+      {
+        requireSameOnCopies(action.using);
+        return;
+      }
     case 'addColumn':
       if (isDistributed(table) && drawsFromSequence(command, action.column)) {
         refuse(
           `a new serial or identity column in "${table.name}": each node would number its own rows`,
         );
       }
-      return requireSameOnCopies(action.column.constraints.find(({ type }) => type === 'default'));
+      {
+        requireSameOnCopies(action.column.constraints.find(({ type }) => type === 'default'));
+        return;
+      }
     case 'addConstraint':
       if (!action.constraint.index || table.placement.kind !== 'partitioned') return;
       return refuse(

@@ -55,7 +55,7 @@ export function keysOf({ placement }: LogicalTable): readonly string[] {
 /** Whether a column takes its values from a sequence, and so is unique wherever it is stored. */
 export function drawsFromSequence({ dialect }: Command, column: ColumnDefinition): boolean {
   const identity = column.constraints.some(({ type }) => type === 'identity');
-  return identity || dialect.semantics.declaredType(column.type).serial;
+  return identity || dialect.semantics.declaredType(column.type) === 'serial';
 }
 
 function isGenerated(
@@ -75,7 +75,7 @@ function isGenerated(
 function checkKeyCollation(command: Command, table: LogicalTable, column: ColumnDefinition): void {
   const { catalog, dialect } = command;
   const isKey = keysOf(table).includes(column.name.name.toLowerCase());
-  if (!isKey || !dialect.semantics.declaredType(column.type).text) return;
+  if (!isKey || dialect.semantics.declaredType(column.type) !== 'text') return;
   if (catalog.collation(column.collation?.name.name ?? 'default')?.deterministic !== false) return;
   unenforceable(
     command,

@@ -18,8 +18,9 @@ export function logicalError(error: unknown, rewriting: Rewriting): unknown {
 export function logicalDiagnostic(diagnostic: Diagnostic, rewriting: Rewriting): Diagnostic {
   const { catalog } = rewriting;
   const prose = (text: string): string =>
-    text.replace(/(?<=")[^"]+(?=")|(?<=\b(?:table|column|constraint|index|COPY) )\w+/g, (name) =>
-      catalog.logicalName(name),
+    text.replace(
+      /(?<=")[^".]+(?=[".])|(?<=\b(?:table|column|constraint|index|COPY) )\w+/g,
+      (name) => catalog.logicalName(name),
     );
   const { offset, message, detail, hint, context, table, constraint, ...rest } = diagnostic;
   const moved = offset === undefined ? undefined : logicalOffset(offset, rewriting);

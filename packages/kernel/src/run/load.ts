@@ -69,8 +69,12 @@ async function wholeLoad(
       throw logicalError(error, { catalog, logical: text.sql, physical: text.sql });
     });
   return {
-    write: async (chunk) => void (await each((sink) => sink.write(chunk))),
-    abort: async (reason) => void (await each((sink) => sink.abort(reason))),
+    async write(chunk) {
+      await each((sink) => sink.write(chunk));
+    },
+    async abort(reason) {
+      await each((sink) => sink.abort(reason));
+    },
     end: async () => required((await each((sink) => sink.end()))[0], 'a completion'),
   };
 }

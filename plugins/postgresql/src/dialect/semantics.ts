@@ -22,10 +22,13 @@ export const semantics: Semantics = {
   aggregate: (name) => aggregates.get(name),
   orderInsensitive: (name) => aggregates.has(name),
   isPhysicalColumn: (name) => name === 'ctid' || name === 'tableoid',
-  declaredType: ({ name }) => ({
-    text: ['text', 'varchar', 'bpchar'].includes(name),
-    serial: /^(small|big)?serial[248]?$/.test(name),
-  }),
+  declaredType({ name, modifiers, arrayDimensions }) {
+    if (arrayDimensions > 0) return 'other';
+    if (['text', 'varchar', 'bpchar'].includes(name)) return 'text';
+    if (/^(small|big)?serial[248]?$/.test(name)) return 'serial';
+    if (/^int[248]$/.test(name)) return 'integer';
+    return name === 'numeric' && modifiers.length === 0 ? 'decimal' : 'other';
+  },
   countType: columnType('int8', 20, -1, undefined),
   keyReader,
   callEffect,
