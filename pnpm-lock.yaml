@@ -46,6 +46,9 @@ importers:
 
   packages/bench:
     dependencies:
+      '@shardloom/e2e':
+        specifier: workspace:^
+        version: link:../e2e
       '@shardloom/testkit':
         specifier: workspace:^
         version: link:../testkit
@@ -55,9 +58,10 @@ importers:
       pg:
         specifier: ^8.23.1
         version: 8.23.1
-      shardloom:
-        specifier: workspace:^
-        version: link:../shardloom
+    devDependencies:
+      '@types/pg':
+        specifier: ^8.23.1
+        version: 8.23.1
 
   packages/binder:
     dependencies:

@@ -1,0 +1,1 @@
+export { deploy, pgbenchRules, type Deployment } from './deployment.ts';

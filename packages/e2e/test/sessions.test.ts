@@ -1,0 +1,182 @@
+import { describe, expect, test } from 'vitest';
+import { postgres, useShop } from './shop.ts';
+
+describe.runIf(postgres)('transactions', () => {
+  const shop = useShop();
+  const script = async (...steps) => {
+    for (const sql of steps)
+      await (sql.startsWith('!') ? shop.fails(sql.slice(1)) : shop.same(sql));
+    await shop.same('SELECT * FROM t_event');
+  };
+
+  test('commit and roll back on every shard', () =>
+    script(
+      ...[
+        'BEGIN',
+        'INSERT INTO t_event VALUES (20), (21)',
+        'SELECT id FROM t_event ORDER BY id',
+        'ROLLBACK',
+      ],
+      ...['START TRANSACTION', 'DELETE FROM t_event WHERE id < 3', 'END'],
+    ));
+
+  test('an error on one shard fails the whole transaction', () =>
+    script(
+      'BEGIN',
+      'INSERT INTO t_event VALUES (22)',
+      '!INSERT INTO t_event VALUES (5)',
+      '!SELECT 1',
+      '!SELECT * FROM t_event WHERE id = 22',
+      'COMMIT',
+    ));
+
+  test('savepoints reach shards that join later', () =>
+    script(
+      ...[
+        'BEGIN',
+        'INSERT INTO t_event VALUES (30)',
+        'SAVEPOINT a',
+        'INSERT INTO t_event VALUES (31)',
+        'SAVEPOINT b',
+      ],
+      ...['!SELECT 1 / 0', '!RELEASE b', 'ROLLBACK TO a', '!ROLLBACK TO b', 'ROLLBACK TO a'],
+      ...['INSERT INTO t_event VALUES (33)', 'RELEASE a', 'COMMIT', '!SAVEPOINT outside'],
+    ));
+
+  test('modes reach every shard', () =>
+    script(
+      ...['BEGIN', 'SET TRANSACTION READ ONLY', '!DELETE FROM t_event WHERE id = 5', 'ROLLBACK'],
+      'BEGIN ISOLATION LEVEL REPEATABLE READ',
+      'COMMIT AND CHAIN',
+      "SELECT current_setting('transaction_isolation') FROM t_event",
+      'COMMIT',
+    ));
+
+  test('the statements of one query stand or fall together', () =>
+    script(
+      '!INSERT INTO t_event VALUES (40); INSERT INTO t_event VALUES (41); SELECT 1 / 0',
+      '!INSERT INTO t_event VALUES (42); COMMIT; INSERT INTO t_event VALUES (43); SELECT 1 / 0',
+      '!INSERT INTO t_event VALUES (44); COMMIT; SELEC 1',
+      'INSERT INTO t_event VALUES (45); BEGIN; INSERT INTO t_event VALUES (46)',
+      'ROLLBACK',
+    ));
+
+  test('now() is one time on all shards', () =>
+    script(
+      'BEGIN',
+      'INSERT INTO t_order (user_id, placed) VALUES (1, now())',
+      'INSERT INTO t_order (user_id, placed) VALUES (2, CURRENT_TIMESTAMP)',
+      'SELECT count(*) FROM t_order WHERE placed = now()',
+      'SELECT now(), CURRENT_DATE, LOCALTIME(2), CURRENT_TIME, localtimestamp::text LIMIT 0',
+      'ROLLBACK',
+    ));
+
+  test('writers that span shards do not deadlock', async () => {
+    const clients = await Promise.all([1, 2, 3, 4].map(() => shop.connect()));
+    const [[before]] = await shop.rows('SELECT sum(uses)::int FROM t_tag');
+    await Promise.all(
+      clients.map(async (client) => {
+        for (let n = 0; n < 15; n++) await client.query('UPDATE t_tag SET uses = uses + 1');
+      }),
+    );
+    expect(await shop.rows('SELECT sum(uses)::int FROM t_tag')).toEqual([[before + 4 * 15 * 7]]);
+  });
+});
+
+describe.runIf(postgres)('clients that share one connection to each source', () => {
+  const shop = useShop({ pool: { maxPoolSize: 1, connectionTimeoutMilliseconds: 2000 } });
+  const times = 'SELECT placed, wait FROM t_order ORDER BY placed, order_id';
+
+  test('settings follow their client to every shard, and reach no other', async () => {
+    const other = await shop.connect({ options: '-c TimeZone=Asia/Tokyo' });
+    await shop.same(
+      "SET TIME ZONE 'America/Lima'; SET datestyle = German; SET app.tenant = 'it''s \\'",
+    );
+    const zones =
+      "SELECT DISTINCT current_setting('TimeZone'), current_setting('DateStyle') FROM t_order";
+    expect(await shop.rows(zones, [], other)).toEqual([['Asia/Tokyo', 'ISO, MDY']]);
+    await shop.same(times);
+    await shop.same("SELECT current_setting('app.tenant') FROM t_event");
+    await other.query("SET TIME ZONE 'UTC'; RESET ALL");
+    expect(await shop.rows(zones, [], other)).toEqual([['Asia/Tokyo', 'ISO, MDY']]);
+    await shop.same('RESET datestyle');
+    await shop.same(times);
+    await shop.same('DISCARD ALL');
+    await shop.same(times);
+  });
+
+  test.each([
+    ['BEGIN', "SET LOCAL TIME ZONE 'Asia/Kolkata'", 'COMMIT'],
+    ['BEGIN', "SET TIME ZONE 'Asia/Kolkata'", 'ROLLBACK'],
+    [
+      'BEGIN',
+      "SET TIME ZONE 'Asia/Kolkata'",
+      'SAVEPOINT s',
+      "SET intervalstyle = 'iso_8601'",
+      'ROLLBACK TO s',
+      'COMMIT',
+    ],
+    [
+      'BEGIN',
+      "SELECT set_config('TimeZone', 'Asia/Dubai', true)",
+      'COMMIT',
+      "SELECT set_config('TimeZone', 'Europe/Oslo', false)",
+    ],
+  ])('settings obey the transaction: %s; %s; %s', async (...steps) => {
+    for (const sql of [...steps, 'RESET ALL']) {
+      await shop.same(sql);
+      await shop.same(times);
+    }
+  });
+
+  test('the search path decides which table a name means', async () => {
+    await shop.same(
+      'CREATE SCHEMA other; CREATE TABLE other.t_event (id int); INSERT INTO other.t_event VALUES (77)',
+    );
+    for (const path of ['public', 'other, public', 'DEFAULT']) {
+      await shop.same(`SET search_path TO ${path}`);
+      await shop.same('SELECT * FROM t_event');
+    }
+  });
+
+  test('bad settings change nothing', async () => {
+    await shop.fails("SET TIME ZONE 'Nowhere'");
+    await shop.refuses('SET standard_conforming_strings = off', /standard_conforming_strings/);
+    await shop.refuses("SET client_encoding = 'LATIN1'", /client_encoding/);
+    await shop.same("SELECT 'é\\', name FROM t_user");
+    await expect(shop.connect({ options: '-c TimeZone=Nowhere' })).rejects.toMatchObject({
+      code: '22023',
+    });
+  });
+
+  test("a sequence's last value is never another client's", async () => {
+    await shop.same("BEGIN; INSERT INTO t_note (body) VALUES ('x'); SELECT lastval(); COMMIT");
+    await shop.refuses('SELECT lastval()', /last value/);
+  });
+
+  test('a temporary table keeps its connection, and goes with its client', async () => {
+    const owner = await shop.connect();
+    await owner.query('CREATE TEMP TABLE mine AS SELECT 1 AS n');
+    expect(await shop.rows('SELECT n FROM mine', [], owner)).toEqual([[1]]);
+    await expect(shop.rows('SELECT 1')).rejects.toMatchObject({
+      code: '53300',
+      message: expect.stringContaining('ds_0'),
+    });
+    await owner.end();
+    await shop.fails('SELECT n FROM mine');
+  });
+
+  test('a client that vanishes leaves no transaction behind', async () => {
+    const client = await shop.connect();
+    await client.query('BEGIN; DELETE FROM t_event');
+    client.connection.stream.destroy();
+    await shop.same('UPDATE t_event SET user_id = 0');
+  });
+
+  test('pools heal after their connections are killed', async () => {
+    await shop.onShards(
+      'SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()',
+    );
+    await expect.poll(() => shop.rows('SELECT count(*)::int FROM t_event')).toEqual([[9]]);
+  });
+});
