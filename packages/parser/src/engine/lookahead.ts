@@ -1,6 +1,9 @@
-import { LLkLookaheadStrategy, type BaseParser, type IOrAlt } from 'chevrotain';
-
-type Strategy = LLkLookaheadStrategy;
+import {
+  LLkLookaheadStrategy,
+  type BaseParser,
+  type ILookaheadStrategy,
+  type IOrAlt,
+} from 'chevrotain';
 
 /** LL(1) that analyses a decision when it is first taken, so that the parser starts sooner. */
 export class LazyLookahead extends LLkLookaheadStrategy {
@@ -9,7 +12,7 @@ export class LazyLookahead extends LLkLookaheadStrategy {
   }
 
   override buildLookaheadForOptional(
-    decision: Parameters<Strategy['buildLookaheadForOptional']>[0],
+    decision: Parameters<ILookaheadStrategy['buildLookaheadForOptional']>[0],
   ): (this: BaseParser) => boolean {
     const build = (): (() => boolean) => super.buildLookaheadForOptional(decision);
     let decide: (() => boolean) | undefined;
@@ -19,9 +22,9 @@ export class LazyLookahead extends LLkLookaheadStrategy {
   }
 
   override buildLookaheadForAlternation(
-    decision: Parameters<Strategy['buildLookaheadForAlternation']>[0],
+    decision: Parameters<ILookaheadStrategy['buildLookaheadForAlternation']>[0],
   ): (this: BaseParser, alternatives?: IOrAlt<unknown>[]) => number | undefined {
-    type Decide = ReturnType<Strategy['buildLookaheadForAlternation']>;
+    type Decide = ReturnType<ILookaheadStrategy['buildLookaheadForAlternation']>;
     const build = (): Decide => super.buildLookaheadForAlternation(decision);
     let decide: Decide | undefined;
     return function (alternatives) {
