@@ -1,4 +1,4 @@
-import type { Statement } from '@shardloom/ast';
+import type { Expression, Statement } from '@shardloom/ast';
 import { findAll } from '@shardloom/ast';
 import type { Bind, Block, BoundInsert, BoundTable } from '@shardloom/spi';
 import { bindExpressions, type Binding } from './binding.ts';
@@ -13,14 +13,14 @@ import { bindOwnTable, bindWrite } from './writes.ts';
  * Resolves what it can and rejects nothing: a name that it cannot place proves nothing to later
  * stages, and the database itself reports the ones that are mistakes.
  */
-export const bind: Bind = (ast, slots, context) => {
+export const bind: Bind = (ast, { sql, fingerprint }, context) => {
   let facts: ReturnType<typeof gatherFacts> | undefined;
   const binding: Binding = {
     context,
     tables: [],
     columns: new Map(),
     undeclared: new Set(),
-    operand: operandFinder(slots),
+    operand: operandFinder(fingerprint.slots),
     conditionOf: (table) => restrictTo(table, (facts ??= gatherFacts(root)).get(table) ?? []),
     block: (node, scope) =>
       node.kind === 'query' ? bindQuery(binding, node, scope) : bindWrite(binding, node, scope),
@@ -38,6 +38,7 @@ export const bind: Bind = (ast, slots, context) => {
     undeclared: [...binding.undeclared],
     column: (reference) => binding.columns.get(reference),
     operand: binding.operand,
+    wording: (expression) => wordingOf(sql, expression),
   };
 };
 
@@ -65,4 +66,15 @@ function bindRoot(binding: Binding, ast: Statement): Block {
 function insertOf(binding: Binding, { node }: Block, target: BoundTable): BoundInsert | undefined {
   if (node.kind === 'insert') return bindInsert(binding, node, target.table);
   return node.kind === 'copy' ? bindLoad(node, target.table) : undefined;
+}
+
+function wordingOf(sql: string, expression: Expression): string {
+  const gaps = [...findAll(expression, 'column'), ...findAll(expression, 'literal')];
+  let text = '';
+  let position = expression.start;
+  for (const { start, stop } of gaps.sort((a, b) => a.start - b.start)) {
+    text += `${sql.slice(position, start)}?`;
+    position = stop;
+  }
+  return (text + sql.slice(position, expression.stop)).replace(/\s+/g, '').toLowerCase();
 }

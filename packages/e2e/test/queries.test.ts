@@ -59,6 +59,7 @@ const answered = [
   'SELECT order_id FROM t_order ORDER BY amount DESC, placed, order_id',
   'SELECT order_id FROM t_order ORDER BY weight DESC NULLS LAST, wait, status NULLS FIRST, -order_id',
   'SELECT name FROM t_user ORDER BY name',
+  'SELECT extract(day FROM placed) FROM t_order ORDER BY extract(month FROM placed), order_id',
   'SELECT mood, user_id FROM t_user ORDER BY mood, user_id',
   'SELECT order_id::text FROM t_order ORDER BY order_id',
   'SELECT order_id::text FROM t_order ORDER BY t_order.order_id',

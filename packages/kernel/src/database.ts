@@ -76,6 +76,8 @@ export function configureDatabase(
         executor,
       );
       const parser = stages.parser(dialect.name);
+      // The grammar is built on first use, which no client should have to wait for.
+      parser.parse('SELECT 1');
       const greetings = new LRUCache<string, Settings>({ max: 256 });
       return {
         name: config.name,

@@ -14,7 +14,9 @@ export function sameTerm({ statement }: Planning, a: Term, b: Term): boolean {
     const keys = new Set([...Object.keys(left), ...Object.keys(right)]);
     return [...keys].every((key) => spelling.has(key) || same(left[key], right[key]));
   }
-  return a.expression !== undefined && same(a.expression, b.expression);
+  if (!a.expression || !b.expression || !same(a.expression, b.expression)) return false;
+  // The tree leaves out keywords that only the server needs, such as the field of an EXTRACT.
+  return statement.wording(a.expression) === statement.wording(b.expression);
 }
 
 const spelling = new Set(['start', 'stop', 'quoted']);

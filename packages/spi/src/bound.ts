@@ -34,6 +34,8 @@ export interface BoundStatement {
   column(reference: ColumnRef): BoundColumn | undefined;
   /** Unset if the value cannot be known without running the statement. */
   operand(expression: Expression): Operand | undefined;
+  /** An expression's words and symbols, without its columns, literals, spacing or case. */
+  wording(expression: Expression): string;
 }
 
 export interface BoundTable {

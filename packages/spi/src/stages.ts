@@ -7,6 +7,7 @@ import type { Merge } from './merging.ts';
 import type { Catalog, Placement, SourceCatalog } from './metadata.ts';
 import type { Plan, RouteStep, RouteUnit, Template, Token } from './plan.ts';
 import type { Decorators } from './plugin.ts';
+import type { StatementText } from './session.ts';
 
 /** What a kernel is handed. A custom build may replace any of them. */
 export interface Stages {
@@ -37,7 +38,7 @@ export interface StatementContext {
 
 export type Bind = (
   statement: Statement,
-  slots: Fingerprint['slots'],
+  text: StatementText,
   context: StatementContext,
 ) => BoundStatement;
 

@@ -46,7 +46,7 @@ export function planData(
     return {
       text: source,
       guards,
-      statement: stages.bind(tree, source.fingerprint.slots, context),
+      statement: stages.bind(tree, source, context),
     };
   }
 

@@ -10,6 +10,7 @@ import type {
 import { drain } from '@shardloom/spi';
 import { contextOf } from '../compile/compile.ts';
 import type { Client } from '../session/client.ts';
+import { logicalNotices } from './diagnostics.ts';
 import { collect, completed, finishing } from './streams.ts';
 import { valuesOf } from './text.ts';
 import { runUnit, showSql, type Physical } from './units.ts';
@@ -64,15 +65,16 @@ export async function runCommand(
     lease.noteSettings(database.home, undefined);
 
   const notify = others.length > 0 ? once(client.notify) : client.notify;
-  const run = ({ unit, sql, prelude }: RoutedCommand['physical'][number]): ResultStream =>
-    runUnit(
+  const run = ({ unit, sql, prelude }: RoutedCommand['physical'][number]): ResultStream => {
+    const rewriting = { catalog, logical: text.sql, physical: sql };
+    const onNotice = logicalNotices(notify, rewriting);
+    return runUnit(
       client,
-      catalog,
-      text.sql,
       unit.dataSource,
-      { sql, prelude, parameters, formats },
-      notify,
+      { sql, prelude, parameters, formats, onNotice },
+      rewriting,
     );
+  };
   const result = finishing(run(first), async () => {
     // In turn, for the same reason as writes: every client takes its locks in one order.
     for (const step of others) await drain(run(step));

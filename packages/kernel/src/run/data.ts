@@ -3,6 +3,7 @@ import type { Route, RowWindow, StatementText, Values } from '@shardloom/spi';
 import { readsSideBySide } from '@shardloom/spi';
 import type { DataPlan } from '../compile/data-plan.ts';
 import type { Client } from '../session/client.ts';
+import { logicalNotices } from './diagnostics.ts';
 import { applyEffects } from './effects.ts';
 import { cancellable, collect, deferred, finishing } from './streams.ts';
 import { valuesOf } from './text.ts';
@@ -72,16 +73,11 @@ export async function runData(
       const parameters = all && used ? used.flatMap((index) => all[index] ?? []) : all;
       const ids =
         nodes.length > 0 || dataSource !== catalog.home ? catalog.ids(dataSource) : undefined;
-      const notify = ordinal === 0 || recipe.kind !== 'copies' ? client.notify : undefined;
-      const start = (): ResultStream =>
-        runUnit(
-          client,
-          catalog,
-          text.sql,
-          dataSource,
-          { sql, parameters, formats, flow, reuse, ids },
-          notify,
-        );
+      const rewriting = { catalog, logical: text.sql, physical: sql };
+      const heard = ordinal === 0 || recipe.kind !== 'copies';
+      const onNotice = heard ? logicalNotices(client.notify, rewriting) : undefined;
+      const request = { sql, parameters, formats, flow, reuse, ids, onNotice };
+      const start = (): ResultStream => runUnit(client, dataSource, request, rewriting);
       return inTurn ? deferred(start) : start();
     },
   );

@@ -14,8 +14,15 @@ export function logicalError(error: unknown, rewriting: Rewriting): unknown {
     : error;
 }
 
+export function logicalNotices(
+  notify: (notice: Diagnostic) => void,
+  rewriting: Rewriting,
+): (notice: Diagnostic) => void {
+  return (notice) => notify(logicalDiagnostic(notice, rewriting));
+}
+
 /** Makes what a shard said read as if the logical table's own database had said it. */
-export function logicalDiagnostic(diagnostic: Diagnostic, rewriting: Rewriting): Diagnostic {
+function logicalDiagnostic(diagnostic: Diagnostic, rewriting: Rewriting): Diagnostic {
   const { catalog } = rewriting;
   const prose = (text: string): string =>
     text.replace(

@@ -1,6 +1,6 @@
-import type { Catalog, Diagnostic, Request, ResultStream, RouteUnit } from '@shardloom/spi';
+import type { Request, ResultStream, RouteUnit } from '@shardloom/spi';
 import type { Client } from '../session/client.ts';
-import { logicalDiagnostic, logicalError } from './diagnostics.ts';
+import { logicalError, type Rewriting } from './diagnostics.ts';
 
 /** A statement as one unit gets it. */
 export interface Physical {
@@ -8,19 +8,14 @@ export interface Physical {
   readonly sql: string;
 }
 
-/** Sends one unit its statement. What comes back speaks of the logical one. */
+/** Sends one unit its statement. An error that comes back speaks of the logical one. */
 export function runUnit(
   { lease }: Client,
-  catalog: Catalog,
-  logical: string,
   dataSource: string,
   request: Request,
-  notify: ((notice: Diagnostic) => void) | undefined,
+  rewriting: Rewriting,
 ): ResultStream {
-  const rewriting = { catalog, logical, physical: request.sql };
-  const onNotice =
-    notify && ((notice: Diagnostic): void => notify(logicalDiagnostic(notice, rewriting)));
-  const stream = lease.run(dataSource, { ...request, onNotice });
+  const stream = lease.run(dataSource, request);
   const rethrow = (error: unknown): never => {
     throw logicalError(error, rewriting);
   };
