@@ -26,7 +26,7 @@ export class ConnectionLease implements Lease {
   settings = noSettings;
   enlistment: readonly string[] | undefined;
   /** A list, since it is short and changes with every statement. */
-  private held: Held[] = [];
+  private readonly held: Held[] = [];
   private readonly waiting: Waiting = { abort: undefined };
   private admitted = false;
   private pinned = false;
@@ -112,13 +112,13 @@ export class ConnectionLease implements Lease {
   }
 
   release(): void {
-    const kept: Held[] = [];
+    let kept = 0;
     for (const held of this.held) {
-      if (held.enlisted || this.isPinned(held)) kept.push(held);
+      if (held.enlisted || this.isPinned(held)) this.held[kept++] = held;
       else held.pool.release(held.pooled);
     }
-    this.held = kept;
-    if (this.admitted && kept.length === 0) {
+    while (this.held.length > kept) this.held.pop();
+    if (this.admitted && kept === 0) {
       this.admitted = false;
       this.sources.turnstile?.leave();
     }

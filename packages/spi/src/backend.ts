@@ -44,6 +44,8 @@ export interface Request {
   readonly reuse?: number | undefined;
   /** Translates ids in parameters and results, on sources whose own differ from home's. */
   readonly ids?: IdMap | undefined;
+  /** Applied to every error and notice that the server gives for it. */
+  readonly restate?: ((diagnostic: Diagnostic) => Diagnostic) | undefined;
   readonly onNotice?: ((notice: Diagnostic) => void) | undefined;
 }
 

@@ -53,6 +53,8 @@ export type ResultEvent =
 export interface ResultStream {
   /** One call at a time, and none after `done` or a rejection. */
   read(): Promise<ResultEvent>;
+  /** In place of `read`, the next event if it is here already, which spares a promise. */
+  poll?(): ResultEvent | undefined;
   /** Says that nothing more will be read. The statement still runs to its end. */
   close(): void;
 }

@@ -10,10 +10,10 @@ import type {
 import { drain } from '@shardloom/spi';
 import { contextOf } from '../compile/compile.ts';
 import type { Client } from '../session/client.ts';
-import { logicalNotices } from './diagnostics.ts';
+import { restater } from './diagnostics.ts';
 import { collect, completed, finishing } from './streams.ts';
-import { valuesOf } from './text.ts';
-import { runUnit, showSql, type Physical } from './units.ts';
+import { StatementValues } from './text.ts';
+import { showSql, type Physical } from './units.ts';
 
 export interface RoutedCommand {
   readonly plan: CommandPlan;
@@ -26,11 +26,11 @@ export async function routeCommand(
   ast: Statement,
   text: StatementText,
 ): Promise<RoutedCommand> {
-  const { stages, decorators, props, parser, dialect } = client.database;
+  const { stages, decorators, props, dialect } = client.database;
   const context = contextOf(client, await client.schema.load());
   const { catalog } = context;
   const plan = stages.catalog.planCommand(ast, context, props.strictSchema);
-  const values = valuesOf(parser, text, [], client.transaction.time);
+  const values = new StatementValues(client, text);
   const route = stages.route(decorators, undefined, catalog);
   const physical = plan.steps.flatMap(({ unit: planned, tokens, prelude }) => {
     const template = stages.rewrite(text.sql, [], tokens, dialect.syntax);
@@ -64,16 +64,10 @@ export async function runCommand(
   if (plan.effect === 'unknown' || plan.effect === 'discard')
     lease.noteSettings(database.home, undefined);
 
-  const notify = others.length > 0 ? once(client.notify) : client.notify;
+  const onNotice = others.length > 0 ? once(client.notify) : client.notify;
   const run = ({ unit, sql, prelude }: RoutedCommand['physical'][number]): ResultStream => {
-    const rewriting = { catalog, logical: text.sql, physical: sql };
-    const onNotice = logicalNotices(notify, rewriting);
-    return runUnit(
-      client,
-      unit.dataSource,
-      { sql, prelude, parameters, formats, onNotice },
-      rewriting,
-    );
+    const restate = restater(catalog, text.sql, sql);
+    return lease.run(unit.dataSource, { sql, prelude, parameters, formats, restate, onNotice });
   };
   const result = finishing(run(first), async () => {
     // In turn, for the same reason as writes: every client takes its locks in one order.

@@ -3,11 +3,11 @@ import type { Route, RowWindow, StatementText, Values } from '@shardloom/spi';
 import { readsSideBySide } from '@shardloom/spi';
 import type { DataPlan } from '../compile/data-plan.ts';
 import type { Client } from '../session/client.ts';
-import { logicalNotices } from './diagnostics.ts';
+import { restater } from './diagnostics.ts';
 import { applyEffects } from './effects.ts';
 import { cancellable, collect, deferred, finishing } from './streams.ts';
-import { valuesOf } from './text.ts';
-import { runUnit, showSql, type Physical } from './units.ts';
+import { StatementValues } from './text.ts';
+import { showSql, type Physical } from './units.ts';
 
 /** One execution of a cached plan: where it goes and what each unit is sent. */
 export interface Routed {
@@ -27,8 +27,8 @@ export function routeData(
   text: StatementText,
   options: ExecuteOptions,
 ): Routed {
-  const { database, transaction } = client;
-  const values = valuesOf(database.parser, text, options.parameters ?? [], transaction.time);
+  const { transaction } = client;
+  const values = new StatementValues(client, text, options.parameters);
   const route = data.route([], values);
   const many = route.length > 1;
   const fixClock = many || transaction.state !== 'none';
@@ -40,64 +40,74 @@ export function routeData(
   return { values, route, plan, window: plan.window?.(values), physical };
 }
 
-export async function runData(
+/** Gives the stream itself, not a promise of it, when there is nothing to wait for. */
+export function runData(
   client: Client,
   data: DataPlan,
   text: StatementText,
   routed: Routed,
   options: ExecuteOptions,
-): Promise<ResultStream> {
+): ResultStream | Promise<ResultStream> {
+  const { route, physical } = routed;
+  showSql(client, text.sql, physical);
+  const flow = flowOf(data, routed, options);
+  if (flow === 'page' || (route.length > 1 && data.statement.target)) client.transaction.ensure();
+  const connecting = client.lease.connect(route.map(({ dataSource }) => dataSource));
+  if (!connecting) return start(client, data, text, routed, options, flow);
+  return connecting.then(() => start(client, data, text, routed, options, flow));
+}
+
+function start(
+  client: Client,
+  data: DataPlan,
+  text: StatementText,
+  routed: Routed,
+  options: ExecuteOptions,
+  flow: Request['flow'],
+): ResultStream | Promise<ResultStream> {
   const { database, lease, transaction } = client;
-  const { catalog, statement } = data;
+  const { catalog } = data;
   const { route, plan, window, physical } = routed;
   const { recipe } = plan;
-  showSql(client, text.sql, physical);
-
-  const flow = flowOf(data, routed, options);
-  const splitWrite = route.length > 1 && statement.target !== undefined;
-  if (splitWrite || flow === 'page') transaction.ensure();
-  const connecting = lease.connect(route.map(({ dataSource }) => dataSource));
-  if (connecting) await connecting;
   const afterEffects = data.effects && applyEffects(client, data.effects, routed);
-
   const formats = formatsOf(plan, options.formats);
   const reuse = options.recurring ? client.schema.ready?.epoch : undefined;
-  // Writers that all lock the units in one order cannot deadlock across servers, where no server
-  // would notice. Plain inserts wait for no row, and so go at once.
-  const { node } = statement.root;
-  const inTurn =
-    splitWrite && (recipe.kind === 'copies' || node.kind !== 'insert' || !!node.onConflict);
-  const streams = physical.map(
-    ({ unit: { dataSource, nodes }, sql, parameters: used }, ordinal) => {
-      const all = options.parameters;
-      const parameters = all && used ? used.flatMap((index) => all[index] ?? []) : all;
-      const ids =
-        nodes.length > 0 || dataSource !== catalog.home ? catalog.ids(dataSource) : undefined;
-      const rewriting = { catalog, logical: text.sql, physical: sql };
-      const heard = ordinal === 0 || recipe.kind !== 'copies';
-      const onNotice = heard ? logicalNotices(client.notify, rewriting) : undefined;
-      const request = { sql, parameters, formats, flow, reuse, ids, onNotice };
-      const start = (): ResultStream => runUnit(client, dataSource, request, rewriting);
-      return inTurn ? deferred(start) : start();
-    },
-  );
+  const inTurn = route.length > 1 && locksRows(data, plan);
 
-  const [only] = streams;
+  const streams = physical.map(({ unit, sql, parameters: used }, ordinal) => {
+    const { dataSource, nodes } = unit;
+    const all = options.parameters;
+    const request: Request = {
+      sql,
+      parameters: all && used ? used.flatMap((index) => all[index] ?? []) : all,
+      formats,
+      flow,
+      reuse,
+      ids: nodes.length > 0 || dataSource !== catalog.home ? catalog.ids(dataSource) : undefined,
+      restate: restater(catalog, text.sql, sql),
+      onNotice: ordinal === 0 || recipe.kind !== 'copies' ? client.notify : undefined,
+    };
+    return inTurn ? deferred(() => lease.run(dataSource, request)) : lease.run(dataSource, request);
+  });
+
+  const codec = database.dialect.rows;
   let result =
-    only && streams.length === 1
-      ? only
-      : database.stages.merge({
-          streams,
-          route,
-          recipe,
-          window,
-          codec: database.dialect.rows,
-          userTypes: catalog.types,
-        });
+    (streams.length === 1 ? streams[0] : undefined) ??
+    database.stages.merge({ streams, route, recipe, window, codec, userTypes: catalog.types });
   for (const step of data.results) result = step(result);
   if (afterEffects) result = finishing(result, afterEffects);
   if (transaction.state !== 'none') result = cancellable(client, result);
   return options.suspendable && flow !== 'page' ? collect(result) : result;
+}
+
+/**
+ * Writers that all lock the units in one order cannot deadlock across servers, where no server
+ * would notice. Plain inserts wait for no row, and so go to all their units at once.
+ */
+function locksRows({ statement }: DataPlan, { recipe }: Plan): boolean {
+  const { node } = statement.root;
+  if (node.kind === 'insert') return recipe.kind === 'copies' || node.onConflict !== undefined;
+  return statement.target !== undefined;
 }
 
 function flowOf(

@@ -28,7 +28,8 @@ export async function execute(
       return runLoad(client, compiled.plan, ast, text, options);
     }
   }
-  const stream = await run(client, compiled, text, options);
+  const running = run(client, compiled, text, options);
+  const stream = running instanceof Promise ? await running : running;
   // The client must not hear that a statement is done before it is committed and its DDL is seen.
   const unsettled = transaction.state === 'batch' || compiled.kind === 'command';
   return {
@@ -50,12 +51,12 @@ function run(
   compiled: Compiled,
   text: StatementText,
   options: ExecuteOptions,
-): Promise<ResultStream> {
+): ResultStream | Promise<ResultStream> {
   switch (compiled.kind) {
     case 'data':
       return routeAndRun(client, compiled.plan, text, options);
     case 'empty':
-      return Promise.resolve(completed(''));
+      return completed('');
     case 'transaction':
       return client.transaction.control(compiled.ast, text.sql).then(completed);
     case 'set':
@@ -78,7 +79,7 @@ function routeAndRun(
   data: DataPlan,
   text: StatementText,
   options: ExecuteOptions,
-): Promise<ResultStream> {
+): ResultStream | Promise<ResultStream> {
   let routed: Routed;
   try {
     routed = routeData(client, data, text, options);

@@ -4,7 +4,7 @@ import { required, SqlError } from '@shardloom/spi';
 import type { DataPlan } from '../compile/data-plan.ts';
 import type { Client } from '../session/client.ts';
 import { routeData } from './data.ts';
-import { logicalError } from './diagnostics.ts';
+import { restater } from './diagnostics.ts';
 import { splitLoad } from './split-load.ts';
 import { showSql } from './units.ts';
 
@@ -61,13 +61,16 @@ async function wholeLoad(
   if (physical.length > 1) transaction.ensure();
   await lease.connect(physical.map(({ unit }) => unit.dataSource));
 
-  const sinks = physical.map(({ unit, sql }, ordinal) =>
-    lease.load(unit.dataSource, { sql, onNotice: ordinal === 0 ? notify : undefined }),
-  );
-  const each = <Result>(act: (sink: LoadSink) => Promise<Result>): Promise<Result[]> =>
-    Promise.all(sinks.map(act)).catch((error: unknown) => {
-      throw logicalError(error, { catalog, logical: text.sql, physical: text.sql });
+  const sinks = physical.map(({ unit, sql }, ordinal) => {
+    const onNotice = ordinal === 0 ? notify : undefined;
+    return lease.load(unit.dataSource, {
+      sql,
+      restate: restater(catalog, text.sql, sql),
+      onNotice,
     });
+  });
+  const each = <Result>(act: (sink: LoadSink) => Promise<Result>): Promise<Result[]> =>
+    Promise.all(sinks.map(act));
   return {
     async write(chunk) {
       await each((sink) => sink.write(chunk));

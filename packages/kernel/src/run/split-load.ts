@@ -1,10 +1,17 @@
 import type { Copy } from '@shardloom/ast';
-import type { LoadRow, LoadSink, RouteUnit, StatementText, TableColumn } from '@shardloom/spi';
+import type {
+  Diagnostic,
+  LoadRow,
+  LoadSink,
+  RouteUnit,
+  StatementText,
+  TableColumn,
+} from '@shardloom/spi';
 import { cancelled, Refusal, required, SqlError } from '@shardloom/spi';
 import type { DataPlan } from '../compile/data-plan.ts';
 import type { Client } from '../session/client.ts';
-import { logicalError } from './diagnostics.ts';
-import { valuesOf } from './text.ts';
+import { restater } from './diagnostics.ts';
+import { StatementValues } from './text.ts';
 import { showSql } from './units.ts';
 
 export interface SplitLoad {
@@ -40,7 +47,7 @@ export function splitLoad(
   );
   const splitter = database.dialect.bulk.splitter(copy, columns, wanted);
   transaction.ensure();
-  const values = { ...valuesOf(database.parser, text, [], transaction.time) };
+  const values = new StatementValues(client, text);
 
   let buckets = new Map<object, Bucket>();
   let held = { rows: 0, bytes: 0 };
@@ -73,22 +80,15 @@ export function splitLoad(
   async function send({ unit, rows }: Bucket): Promise<void> {
     const { sql } = template(unit, 0, values);
     showSql(client, text.sql, [{ unit, sql }]);
-    try {
-      const sink = lease.load(unit.dataSource, { sql });
-      await sink.write(splitter.frame(rows));
-      const completion = await sink.end();
-      loaded += completion.rows ?? 0;
-    } catch (error) {
-      throw logicalError(relocated(error, rows), { catalog, logical: text.sql, physical: sql });
-    }
-  }
-
-  function relocated(error: unknown, rows: readonly LoadRow[]): unknown {
-    if (!(error instanceof SqlError) || error.diagnostic.context === undefined) return error;
-    return new SqlError({
-      ...error.diagnostic,
-      context: splitter.relocate(error.diagnostic.context, rows),
-    });
+    const inLogicalNames = restater(catalog, text.sql, sql);
+    const restate = ({ context, ...rest }: Diagnostic): Diagnostic =>
+      inLogicalNames(
+        context === undefined ? rest : { ...rest, context: splitter.relocate(context, rows) },
+      );
+    const sink = lease.load(unit.dataSource, { sql, restate, onNotice: client.notify });
+    await sink.write(splitter.frame(rows));
+    const completion = await sink.end();
+    loaded += completion.rows ?? 0;
   }
 
   async function startRound(): Promise<void> {

@@ -1,5 +1,7 @@
+import type { LiteralValue } from '@shardloom/ast';
 import type { Parameter, SqlParser, StatementText, Values } from '@shardloom/spi';
 import { slotText } from '../compile/guards.ts';
+import type { Client } from '../session/client.ts';
 
 export function scan(parser: SqlParser, sql: string, offset = 0): StatementText {
   return { sql, offset, fingerprint: parser.fingerprint(sql) };
@@ -14,16 +16,25 @@ export function split(parser: SqlParser, sql: string): StatementText[] {
   return statements.map(({ start, stop }) => scan(parser, sql.slice(start, stop), start));
 }
 
-export function valuesOf(
-  parser: SqlParser,
-  text: StatementText,
-  parameters: readonly Parameter[],
-  transactionTime: number,
-): Values {
-  return {
-    text: (slot) => slotText(text, slot),
-    literal: (slot) => parser.readLiteral(slotText(text, slot)),
-    parameters,
-    transactionTime,
-  };
+/** The values of one execution. */
+export class StatementValues implements Values {
+  private time: number | undefined;
+
+  constructor(
+    private readonly client: Client,
+    private readonly statement: StatementText,
+    public parameters: readonly Parameter[] = [],
+  ) {}
+
+  text(slot: number): string {
+    return slotText(this.statement, slot);
+  }
+
+  literal(slot: number): LiteralValue {
+    return this.client.database.parser.readLiteral(this.text(slot));
+  }
+
+  get transactionTime(): number {
+    return (this.time ??= this.client.transaction.time);
+  }
 }

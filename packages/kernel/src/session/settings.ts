@@ -49,7 +49,7 @@ export class SessionSettings {
     this.state = state;
     this.lease.settings = state.current;
     this.searchPath = state.current.get(this.database.dialect.settings.searchPathName);
-    this.planKey = JSON.stringify(this.searchPath ?? 0);
+    this.planKey = this.searchPath === undefined ? '' : `\0${JSON.stringify(this.searchPath)}`;
   }
 
   /** Records what a statement has just set on the home connection. */

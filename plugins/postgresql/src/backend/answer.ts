@@ -1,10 +1,17 @@
-import type { Completion, Request, ResultColumn, RowBatch, SqlError } from '@shardloom/spi';
+import type {
+  Completion,
+  Diagnostic,
+  Request,
+  ResultColumn,
+  RowBatch,
+  SqlError,
+} from '@shardloom/spi';
 import { fromServer } from '../wire/codes.ts';
 import { readDiagnostic } from '../wire/diagnostics.ts';
 import type { Message } from '../wire/message.ts';
-import { dropsStatements, emptyCompletion, readColumn, readCompletion } from '../wire/results.ts';
+import { dropsStatements, emptyCompletion, readCompletion } from '../wire/results.ts';
 import type { Writer } from '../wire/writer.ts';
-import { columnAtHome, rowTranslator } from './ids.ts';
+import type { DescriptionCache } from './descriptions.ts';
 import type { Exchange, Link } from './link.ts';
 import { flawIn } from './requests.ts';
 import type { StatementCache } from './statement-cache.ts';
@@ -13,6 +20,7 @@ import type { StatementCache } from './statement-cache.ts';
 export interface Context {
   readonly link: Link;
   readonly statements: StatementCache;
+  readonly descriptions: DescriptionCache;
 }
 
 /** What every kind of request does with its answer: skips the prelude's part, and maps ids. */
@@ -34,8 +42,10 @@ export abstract class Answer implements Exchange {
   protected onRows?(batch: RowBatch): void;
   protected onMessage?(message: Message): void;
 
-  get sql(): string | undefined {
-    return this.#preludeLeft === 0 ? this.request.sql : undefined;
+  diagnose(message: Message): Diagnostic {
+    const { sql, restate } = this.request;
+    const diagnostic = readDiagnostic(message, this.#preludeLeft === 0 ? sql : undefined);
+    return restate ? restate(diagnostic) : diagnostic;
   }
 
   start(): this {
@@ -62,9 +72,9 @@ export abstract class Answer implements Exchange {
     if (type === fromServer.commandComplete) this.#complete(readCompletion(message));
     else if (type === fromServer.emptyQueryResponse) this.#complete(emptyCompletion);
     else if (this.#preludeLeft > 0) return;
-    else if (type === fromServer.rowDescription) this.#describe(message.list(readColumn));
+    else if (type === fromServer.rowDescription) this.#describe(message);
     else if (type === fromServer.noticeResponse) {
-      this.request.onNotice?.(readDiagnostic(message, this.sql));
+      this.request.onNotice?.(this.diagnose(message));
     } else this.onMessage?.(message);
   }
 
@@ -74,9 +84,9 @@ export abstract class Answer implements Exchange {
     else this.completion = completion;
   }
 
-  #describe(columns: readonly ResultColumn[]): void {
-    const { ids } = this.request;
-    if (ids !== undefined) this.#translate = rowTranslator(columns, ids);
-    this.onColumns?.(ids === undefined ? columns : columns.map((one) => columnAtHome(one, ids)));
+  #describe(message: Message): void {
+    const { columns, translate } = this.context.descriptions.read(message, this.request.ids);
+    this.#translate = translate;
+    this.onColumns?.(columns);
   }
 }

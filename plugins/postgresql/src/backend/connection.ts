@@ -9,6 +9,7 @@ import type {
   TextRow,
 } from '@shardloom/spi';
 import type { Context } from './answer.ts';
+import { DescriptionCache } from './descriptions.ts';
 import { Link } from './link.ts';
 import type { Transport } from './link.ts';
 import { Load } from './load.ts';
@@ -47,7 +48,11 @@ class ServerConnection implements Connection {
   constructor(link: Link, { cancel }: Transport, { settings, cancelKey }: Welcome) {
     this.serverSettings = settings;
     this.#link = link;
-    this.#context = { link, statements: new StatementCache(link) };
+    this.#context = {
+      link,
+      statements: new StatementCache(link),
+      descriptions: new DescriptionCache(),
+    };
     this.#sendCancel = cancel && (() => cancel(cancelKey));
     link.onSettled = () => this.#tendPagers();
   }

@@ -1,8 +1,9 @@
 import type { Duplex } from 'node:stream';
 import { messageOf, SqlError } from '@shardloom/spi';
-import type { RowBatch } from '@shardloom/spi';
+import type { Diagnostic, RowBatch } from '@shardloom/spi';
 import { fromClient, fromServer, transactionStatus } from '../wire/codes.ts';
 import { readDiagnostic } from '../wire/diagnostics.ts';
+import { atEndOfTurn } from '../wire/end-of-turn.ts';
 import { Framer } from '../wire/framer.ts';
 import { ProtocolViolation } from '../wire/message.ts';
 import type { Message } from '../wire/message.ts';
@@ -18,12 +19,12 @@ export interface Transport {
 
 /** Messages to the server, and its answers up to one ReadyForQuery. */
 export interface Exchange {
-  /** The text that the position in an error points into. */
-  readonly sql?: string | undefined;
   /** Its reader is behind, so nothing more should be taken from the socket. */
   readonly full?: boolean;
   send(out: Writer): void;
   receive(message: Message): void;
+  /** Reads an error, for an exchange that knows the text that its position points into. */
+  diagnose?(message: Message): Diagnostic;
   rows?(batch: RowBatch): void;
   /** An error has come, and the server is waiting for the end of the exchange. */
   failing?(): void;
@@ -107,7 +108,7 @@ export class Link {
   flushSoon(): void {
     if (this.#flushDue) return;
     this.#flushDue = true;
-    process.nextTick(this.#flush);
+    atEndOfTurn(this.#flush);
   }
 
   /** For a writer that must not outrun the server. */
@@ -184,7 +185,9 @@ export class Link {
         exchange.rows(this.#framer.batch(message));
         break;
       case fromServer.errorResponse: {
-        const error = new SqlError(readDiagnostic(message, exchange?.sql));
+        const error = new SqlError(
+          exchange?.diagnose?.(message) ?? readDiagnostic(message, undefined),
+        );
         if (exchange === undefined || error.diagnostic.severity !== 'ERROR') throw error;
         this.#error ??= error;
         exchange.failing?.();

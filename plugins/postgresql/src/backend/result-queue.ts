@@ -20,15 +20,18 @@ export class ResultQueue implements ResultStream {
     return this.#unreadBytes >= readAhead;
   }
 
-  read(): Promise<ResultEvent> {
+  poll(): ResultEvent | undefined {
     const event = this.#events.shift();
-    if (event !== undefined) {
-      if (event.kind === 'rows') {
-        this.#unreadBytes -= event.bytes.length;
-        this.onRoom();
-      }
-      return Promise.resolve(event);
+    if (event?.kind === 'rows') {
+      this.#unreadBytes -= event.bytes.length;
+      this.onRoom();
     }
+    return event;
+  }
+
+  read(): Promise<ResultEvent> {
+    const event = this.poll();
+    if (event !== undefined) return Promise.resolve(event);
     if (this.#error !== undefined) return Promise.reject(this.#error);
     return new Promise((resolve, reject) => {
       this.#resolve = resolve;

@@ -37,6 +37,8 @@ export function scalarReader(operand: Operand): (values: Values) => Scalar | und
     case 'slot':
       return (values) => {
         const { type, value } = values.literal(operand.index);
+        if (type === 'integer' && value.length < 16)
+          return { kind: 'integer', value: BigInt(Number(value)) };
         if (type === 'string') return { kind: 'untyped', value };
         if (type === 'national') return { kind: 'bpchar', value };
         return type === 'bits' ? undefined : parse(value, 'numeric');

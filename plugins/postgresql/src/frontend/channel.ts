@@ -3,6 +3,7 @@ import { TLSSocket } from 'node:tls';
 import type { SecureContext } from 'node:tls';
 import { fromServer } from '../wire/codes.ts';
 import { Deferred } from '../wire/deferred.ts';
+import { atEndOfTurn } from '../wire/end-of-turn.ts';
 import { Framer } from '../wire/framer.ts';
 import { ProtocolViolation } from '../wire/message.ts';
 import type { Message } from '../wire/message.ts';
@@ -30,6 +31,7 @@ export class Channel {
   readonly #ended = new Deferred();
   readonly #closed = new Deferred();
   #socket: Duplex;
+  #flushDue = false;
   #putBack: Message | undefined;
   #resolve: ((message: Message) => void) | undefined;
   #reject: ((error: unknown) => void) | undefined;
@@ -105,8 +107,14 @@ export class Channel {
     this.#putBack = message;
   }
 
-  flush(): void {
+  readonly flush = (): void => {
+    this.#flushDue = false;
     if (this.open) this.out.flush(this.#socket);
+  };
+
+  flushSoon(): void {
+    if (!this.#flushDue) atEndOfTurn(this.flush);
+    this.#flushDue = true;
   }
 
   /** Sends output that has piled up. Returns something to wait for if the client is behind. */

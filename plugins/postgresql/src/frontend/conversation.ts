@@ -157,7 +157,7 @@ export class Conversation {
     this.#workspace.sweep();
     if (completion !== undefined) writeCompletion(this.channel.out, completion);
     this.#status.writeReady();
-    this.channel.flush();
+    this.channel.flushSoon();
   }
 }
 

@@ -29,7 +29,7 @@ export class Cursor {
     try {
       while (sent < limit && this.#stream !== undefined) {
         channel.checkOpen();
-        const event = this.#leftover ?? (await this.#stream.read());
+        const event = this.#leftover ?? this.#stream.poll?.() ?? (await this.#stream.read());
         this.#leftover = undefined;
         switch (event.kind) {
           case 'columns':

@@ -86,6 +86,14 @@ export class Message {
     return text;
   }
 
+  /** Whether the body is these bytes. */
+  is(bytes: Buffer): boolean {
+    const { buffer, start } = this;
+    if (bytes.length !== this.stop - start) return false;
+    for (let at = 0; at < bytes.length; at++) if (bytes[at] !== buffer[start + at]) return false;
+    return true;
+  }
+
   /** Checks that the whole body has been read. */
   end(): void {
     if (this.#at !== this.stop) throw new ProtocolViolation('invalid message format');

@@ -53,8 +53,13 @@ export function writeColumns(
 
 export const emptyCompletion: Completion = { kind: 'done', command: '', rows: undefined };
 
+/** The end of a point read, which is common enough not to be decoded. */
+const oneRow: Completion = { kind: 'done', command: 'SELECT', rows: 1 };
+const oneRowTag = Buffer.from('SELECT 1\0');
+
 /** A tag is words, then for some commands a count, which INSERT puts after an unused oid. */
 export function readCompletion(message: Message): Completion {
+  if (message.is(oneRowTag)) return oneRow;
   const tag = message.prose();
   const rows = Number(tag.slice(tag.lastIndexOf(' ') + 1));
   return Number.isNaN(rows)

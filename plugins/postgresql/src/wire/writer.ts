@@ -6,6 +6,9 @@ const slabSize = 16 * 1024;
 /** From this size on, handing bytes to the socket as they are is cheaper than copying them. */
 const passThroughSize = 4 * 1024;
 
+/** Up to this length, as for names and tags, a loop costs less than the call into Node's encoder. */
+const tinyText = 32;
+
 /** How much output is worth a write of its own. */
 export const flushSize = 64 * 1024;
 
@@ -30,7 +33,7 @@ export class Writer {
   #open = 0;
   #at = 0;
   #lengthOffset = 0;
-  #parts: Buffer[] = [];
+  readonly #parts: Buffer[] = [];
   #partBytes = 0;
 
   /** The bytes that a flush would write. */
@@ -89,13 +92,24 @@ export class Writer {
   }
 
   string(text: string): this {
-    if (text !== '') {
+    // Short text is not worth measuring: a UTF-16 unit takes three bytes at most.
+    this.#reserve(text.length < 512 ? text.length * 3 : Buffer.byteLength(text));
+    if (text.length > tinyText || !this.#ascii(text)) {
       checkNoNul(text);
-      // Short text is not worth measuring: a UTF-16 unit takes three bytes at most.
-      this.#reserve(text.length < 512 ? text.length * 3 : Buffer.byteLength(text));
       this.#at += this.#slab.write(text, this.#at);
     }
     return this.byte(0);
+  }
+
+  /** Writes text that is all ASCII, and says whether it was. */
+  #ascii(text: string): boolean {
+    for (let index = 0; index < text.length; index++) {
+      const code = text.charCodeAt(index);
+      if (code === 0 || code > 0x7f) return false;
+      this.#slab[this.#at + index] = code;
+    }
+    this.#at += text.length;
+    return true;
   }
 
   /** Adds bytes that are framed already. */
@@ -113,14 +127,13 @@ export class Writer {
     this.#seal();
     const parts = this.#parts;
     if (parts.length === 0) return;
-    this.#parts = [];
     this.#partBytes = 0;
     if (this.#slab.length > flushSize) this.#moveTo(Buffer.allocUnsafe(slabSize), 0);
     if (parts.length === 1) {
-      socket.write(parts[0]);
+      socket.write(parts.pop());
     } else {
       socket.cork();
-      for (const part of parts) socket.write(part);
+      for (const part of parts.splice(0)) socket.write(part);
       socket.uncork();
     }
   }
