@@ -24,6 +24,7 @@ export function clockTokens(planning: Planning, defaults: readonly UsedDefault[]
         );
       return { start: call.start, stop: call.stop, render };
     }),
+    ...keepNames(planning, calls),
     ...timed.flatMap((used) =>
       used.keywords.map(({ start, stop }) => ({
         start,
@@ -36,6 +37,20 @@ export function clockTokens(planning: Planning, defaults: readonly UsedDefault[]
       timed.filter(({ omitted }) => omitted),
     ),
   ];
+}
+
+/** A result column that was named after the call keeps that name. */
+function keepNames({ statement, dialect }: Planning, calls: readonly Call[]): Token[] {
+  const names = new Set(calls.map((call) => call.name.name.name));
+  return (names.size > 0 ? findAll(statement.ast, 'selectItem') : []).flatMap((item) => {
+    const name = dialect.semantics.outputName(item.expression);
+    if (item.alias || !names.has(name)) return [];
+    return insertAt(item.stop, () => ` AS ${dialect.syntax.identifier(name)} `);
+  });
+}
+
+function insertAt(position: number, render: Token['render']): Token {
+  return { start: position, stop: position, render };
 }
 
 export function isClock(planning: Planning, call: Call): boolean {
@@ -52,22 +67,24 @@ function addColumns(planning: Planning, omitted: readonly UsedDefault[]): Token[
   if (!insert || root.node.kind !== 'insert' || !omitted.length || !canAddColumns(planning))
     return [];
 
-  const at = (position: number, render: Token['render']): Token => ({
-    start: position,
-    stop: position,
-    render,
-  });
   const list = (names: readonly string[]): string =>
     names.map((name) => planning.dialect.syntax.identifier(name)).join(', ');
   const added = omitted.map(({ column }) => column.name);
   const last = root.node.columns.at(-1);
   const values = omitted.map((used) => fixedDefault(planning, used));
-  const more: Token['render'] = (context) => values.map((value) => `, ${value(context)}`).join('');
+  // Every row gets the same text, which is worth working out once.
+  let written: { readonly time: number; readonly text: string } | undefined;
+  const more: Token['render'] = (context) => {
+    const time = context.values.transactionTime;
+    if (written?.time !== time)
+      written = { time, text: values.map((value) => `, ${value(context)}`).join('') };
+    return written.text;
+  };
   return [
     last
-      ? at(last.stop, () => `, ${list(added)}`)
-      : at(root.node.table.stop, () => ` (${list([...insert.columns, ...added])}) `),
-    ...(insert.rows ?? []).flatMap(({ node }) => (node ? [at(node.stop - 1, more)] : [])),
+      ? insertAt(last.stop, () => `, ${list(added)}`)
+      : insertAt(root.node.table.stop, () => ` (${list([...insert.columns, ...added])}) `),
+    ...(insert.rows ?? []).flatMap(({ node }) => (node ? [insertAt(node.stop - 1, more)] : [])),
   ];
 }
 

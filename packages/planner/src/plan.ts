@@ -26,7 +26,7 @@ export const plan: Planner = (statement, { units, fixClock }, context) => {
   return {
     ...planned,
     tier: units === 'one' ? 'direct' : 'scatter',
-    tokens: [...planned.tokens, ...(fixClock ? clockTokens(planning, defaults) : [])],
+    tokens: [...(fixClock ? clockTokens(planning, defaults) : []), ...planned.tokens],
   };
 };
 

@@ -22,7 +22,7 @@ export interface Syntax {
   /** A parameter that is used twice is sent once. */
   readonly numberedPlaceholders: boolean;
   readonly maxIdentifierBytes: number;
-  /** A clock function's value at a fixed time, under the column name that the call would have. */
+  /** A clock function's value at a fixed time. */
   fixedClock(call: Call, microseconds: number, precision: string | undefined): string;
   /** A query that returns these rows of text. */
   textTable(columns: readonly string[], rows: readonly (readonly string[])[]): string;

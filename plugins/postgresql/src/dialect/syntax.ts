@@ -25,8 +25,7 @@ export const syntax: Syntax = {
     const instant = `timestamptz '${seconds}.${String(microseconds % 1e6).padStart(6, '0')}Z'`;
     const type =
       required(clockTypes.get(name), `the type of ${name}`) + (precision ? `(${precision})` : '');
-    // A scalar subquery takes the name of its column, which a bare cast would lose.
-    return `(SELECT CAST(${instant} AS ${type}) AS ${quoteName(name)})`;
+    return `(CAST(${instant} AS ${type}))`;
   },
 
   textTable(columns, rows) {
