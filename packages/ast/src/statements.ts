@@ -16,8 +16,9 @@ export type TransactionControl = Span & { readonly kind: 'transaction' } & (
     | { readonly action: 'begin'; readonly form: 'begin' | 'start' }
     | { readonly action: 'commit' | 'rollback'; readonly chain: boolean }
     | { readonly action: 'savepoint' | 'release' | 'rollbackTo'; readonly name: Identifier }
-    /** SET TRANSACTION (but not SNAPSHOT, which is opaque) and SET CONSTRAINTS. */
-    | { readonly action: 'setTransaction' | 'setConstraints' }
+    /** But not SET TRANSACTION SNAPSHOT, which is opaque. */
+    | { readonly action: 'setTransaction' }
+    | { readonly action: 'setConstraints'; readonly all: boolean }
   );
 
 /** SET and RESET. */

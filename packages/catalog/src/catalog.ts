@@ -62,6 +62,7 @@ export const build: CatalogStage['build'] = (sources, layout, dialect): Catalog 
       name,
       columns: [],
       parts: [],
+      code: [],
       placement: placed ?? { kind: 'whole', dataSource: home },
       known: false,
       reaches: {},
@@ -88,6 +89,7 @@ export const build: CatalogStage['build'] = (sources, layout, dialect): Catalog 
     partName: (owner, part, node) => findPart(inventory, owner, part, node, maxIdentifierBytes),
     logicalName: logicalNamer(inventory, maxIdentifierBytes),
     reachedBy: reach.inCode,
+    codeBehind: reach.codeBehind,
     routine: (name) => routines.get(name),
     collation(name) {
       // A property holds only if it holds on every source.

@@ -12,6 +12,7 @@ export function reachFinder(
   routines: Iterable<Routine>,
 ): {
   inCode: Catalog['reachedBy'];
+  codeBehind: Catalog['codeBehind'];
   fromTable(table: PhysicalTable, access: Access): string | undefined;
 } {
   const tables = new Map<string, PhysicalTable[]>();
@@ -47,7 +48,21 @@ export function reachFinder(
     return firstOf(running, ({ on, text }) => inCode(text, table.isView ? access : on, seen));
   }
 
+  function codeBehind(code: string): string[] {
+    const found = new Set([code]);
+    // A set's iterator also visits what is added on the way.
+    for (const text of found) {
+      for (const word of wordsOf(text)) {
+        found.add(sources.get(word) ?? code);
+        for (const table of tables.get(word) ?? [])
+          for (const own of table.code) found.add(own.text);
+      }
+    }
+    return [...found];
+  }
+
   return {
+    codeBehind,
     inCode: (code, access) => inCode(code, access, new Set()),
     fromTable: (table, access) => fromTable(table, access, new Set()),
   };

@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { freePort } from '@shardloom/testkit';
+import { freePort, jdbcUrl } from '@shardloom/testkit';
 import pg from 'pg';
 import { afterAll, describe, expect, test } from 'vitest';
 import { runShardloom } from '../src/process.ts';
@@ -84,6 +84,21 @@ rules:
 
 describe.runIf(postgres)('serve', () => {
   const shop = useShop();
+
+  test('turns down two names for one database', async () => {
+    const { user: username, password } = shop.shards[0];
+    const source = { url: jdbcUrl(shop.shards[0]), username, password };
+    const folder = await folderWith({
+      'global.yaml': 'authority: { users: [{ user: a, password: b }] }',
+      'database-shop.yaml': JSON.stringify({
+        databaseName: 'shop',
+        dataSources: { a: source, b: source },
+      }),
+    });
+    const run = runShardloom(['serve', '--config', folder, '--port', '0']);
+    expect(await run.exited).toBe(1);
+    expect(run.output()).toMatch(/dataSources\.b\.url: it is the same database as "a"/);
+  });
 
   test('lets an open transaction finish on SIGTERM, then exits with 0', async () => {
     const client = await shop.connect();

@@ -97,6 +97,52 @@ describe.runIf(postgres)('the protocol', () => {
     expect(await shop.rows('SELECT count(*)::int FROM t_order', [], client)).toEqual([[40]]);
   });
 
+  /** Sends extended-protocol messages and a Sync, and gives the code of any error. */
+  async function batch({ connection }, send) {
+    const errors = [];
+    const saved = [
+      'dataRow',
+      'commandComplete',
+      'portalSuspended',
+      'errorMessage',
+      'parseComplete',
+    ].map((name) => [name, connection.listeners(name)]);
+    for (const [name] of saved) connection.removeAllListeners(name);
+    connection.on('errorMessage', ({ code }) => errors.push(code));
+    send(connection);
+    connection.sync();
+    await once(connection, 'readyForQuery');
+    connection.removeAllListeners('errorMessage');
+    for (const [name, listeners] of saved)
+      for (const listener of listeners) connection.on(name, listener);
+    return errors;
+  }
+  const open = (text, rows) => (connection) => {
+    connection.parse({ text });
+    connection.bind({ portal: 'p' });
+    connection.execute({ portal: 'p', rows });
+    connection.flush();
+  };
+
+  test('other statements run while a portal is suspended, until a rollback drops it', async () => {
+    const client = await shop.connect();
+    const resume = (connection) => connection.execute({ portal: 'p', rows: 50_000 });
+    await client.query('BEGIN; INSERT INTO t_event VALUES (50), (51); SAVEPOINT a');
+    expect(
+      await batch(client, open('SELECT n FROM t_user, generate_series(1, 20000) n', 1)),
+    ).toEqual([]);
+    expect(await shop.rows('SELECT count(*) FROM t_event', [], client)).toEqual([['11']]);
+    expect(await batch(client, resume)).toEqual([]);
+    await client.query('ROLLBACK TO a');
+    expect(await shop.rows('SELECT count(*) FROM t_event', [], client)).toEqual([['11']]);
+    expect(await batch(client, resume)).toEqual(['34000']);
+    await client.query('ROLLBACK');
+  });
+
+  test('VACUUM runs though Sync does not follow at once', async () => {
+    expect(await batch(await shop.connect(), open('VACUUM t_user', 0))).toEqual([]);
+  });
+
   test('a prepared statement notices that its table has changed shape', async () => {
     const client = await shop.connect();
     const named = { name: 'tags', text: 'SELECT * FROM t_tag WHERE tag = $1', values: ['a'] };

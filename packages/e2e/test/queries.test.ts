@@ -206,6 +206,12 @@ describe.runIf(postgres).each(Object.entries(layouts))('sharding %s', (_, rules)
     expect(new Set(rows.flat()).size).toBe(40);
   });
 
+  test('a statement past the size limit is turned away', async () => {
+    await expect(shop.rows(`SELECT 1 IN (${'1,'.repeat(3_000_000)}1)`)).rejects.toMatchObject({
+      code: '54000',
+    });
+  });
+
   test('long lists are answered', async () => {
     const keys = Array.from({ length: 20_000 }, (_, n) => n * 3);
     await shop.same(`SELECT * FROM t_order WHERE user_id IN (${keys.join()})`);

@@ -1,3 +1,4 @@
+import postgresJs from 'postgres';
 import { describe, expect, test } from 'vitest';
 import { postgres, useShop } from './shop.ts';
 
@@ -70,6 +71,53 @@ describe.runIf(postgres)('transactions', () => {
       'SELECT now(), CURRENT_DATE, LOCALTIME(2), CURRENT_TIME, localtimestamp::text LIMIT 0',
       'ROLLBACK',
     ));
+
+  test('what would fail on one source is found before another commits', async () => {
+    await shop.same('CREATE TABLE t_new (id int UNIQUE DEFERRABLE INITIALLY DEFERRED)');
+    for (const twice of [2, 3]) await shop.fails(`INSERT INTO t_new VALUES (2), (3), (${twice})`);
+    // The error is in rows that LIMIT leaves unread.
+    const client = await shop.connect();
+    for (const zero of [4, 5, 6, 7]) {
+      const work = `BEGIN; INSERT INTO t_new VALUES (2), (3); SELECT 1 / (id - ${zero}) FROM t_event LIMIT 1`;
+      await client.query(work).catch(() => {});
+      await client.query('COMMIT').catch(() => {});
+      expect([0, 2]).toContain((await client.query('DELETE FROM t_new')).rowCount);
+    }
+  });
+
+  test('a commit that waits can be cancelled', async () => {
+    await shop.same('CREATE TABLE t_child (id int UNIQUE DEFERRABLE INITIALLY DEFERRED)');
+    const rival = await shop.connect();
+    await rival.query('BEGIN; INSERT INTO t_child VALUES (1)');
+    const sql = postgresJs({ ...shop.subject, max: 1 });
+    const insert = sql`INSERT INTO t_child VALUES (1), (2)`.execute();
+    const outcome = insert.catch((error) => error.code);
+    const waiting = 'SELECT count(*)::int FROM pg_locks WHERE NOT granted';
+    await expect.poll(() => shop.rows(waiting)).toEqual([[1]]);
+    insert.cancel();
+    expect(await outcome).toBe('57014');
+    await Promise.all([rival.query('ROLLBACK'), sql.end()]);
+    await shop.same('SELECT * FROM t_child');
+  });
+
+  test('rival inserts, long reads and DDL do not deadlock', async () => {
+    const [reader, changer, ...writers] = await Promise.all(
+      [1, 2, 3, 4, 5].map(() => shop.connect()),
+    );
+    for (let key = 100; key < 160; key += 2) {
+      const insert = (client) => client.query(`INSERT INTO t_user VALUES (${key}), (${key + 1})`);
+      const outcomes = await Promise.allSettled(writers.map(insert));
+      expect(outcomes.map(({ reason }) => reason?.code).sort()).toEqual([
+        '23505',
+        '23505',
+        undefined,
+      ]);
+      await Promise.all([
+        reader.query('SELECT user_id FROM t_user ORDER BY 1'),
+        changer.query("ALTER TABLE t_user ALTER name SET DEFAULT 'x'"),
+      ]);
+    }
+  });
 
   test('writers that span shards do not deadlock', async () => {
     const clients = await Promise.all([1, 2, 3, 4].map(() => shop.connect()));
@@ -152,6 +200,60 @@ describe.runIf(postgres)('clients that share one connection to each source', () 
   test("a sequence's last value is never another client's", async () => {
     await shop.same("BEGIN; INSERT INTO t_note (body) VALUES ('x'); SELECT lastval(); COMMIT");
     await shop.refuses('SELECT lastval()', /last value/);
+    await shop.same('CREATE SEQUENCE mine_only; CREATE SEQUENCE theirs');
+    await (await shop.connect()).query("SELECT nextval('theirs')");
+    await shop.fails("SELECT nextval('mine_only'); SELECT currval('theirs')");
+  });
+
+  test('code on the server leaves nothing behind for the next client', async () => {
+    const create = (name, body) =>
+      `CREATE FUNCTION ${name}() RETURNS void AS $$ BEGIN ${body}; END $$ LANGUAGE plpgsql`;
+    await shop.same(create('lasting', "PERFORM set_config('app.tenant', '42', false)"));
+    await shop.same(create('indirect', 'PERFORM lasting()'));
+    await shop.same(
+      create(
+        'brief',
+        "PERFORM set_config('app.tenant', '42', true); UPDATE t_note SET body = body",
+      ),
+    );
+    await shop.same('SELECT brief()');
+    for (const sql of [
+      'SELECT indirect()',
+      "DO $$ BEGIN SET timezone = 'Asia/Tokyo'; END $$",
+      "UPDATE pg_settings SET setting = '1' WHERE name = 'extra_float_digits'",
+    ]) {
+      await shop.refuses(sql, /changes a setting/);
+    }
+    const owner = await shop.connect();
+    await owner.query('DO $$ BEGIN CREATE TEMP TABLE hidden (n int); END $$');
+    await owner.end();
+    await shop.fails('SELECT * FROM hidden');
+  });
+
+  test('a client whose pinned connection is lost is disconnected', async () => {
+    const owner = await shop.connect();
+    const [[pid]] = await shop.rows('SELECT pg_backend_pid(), pg_advisory_lock(9)', [], owner);
+    await shop.rows('SELECT pg_terminate_backend($1, 5000)', [pid], shop.oracle.reference);
+    await expect(owner.query('SELECT 1')).rejects.toMatchObject({ severity: 'FATAL' });
+  });
+
+  test('transactions that reach the sources in opposite orders take turns', async () => {
+    const transfer = async (ids) => {
+      const client = await shop.connect();
+      await client.query('BEGIN');
+      for (const id of ids) await client.query('SELECT * FROM t_event WHERE id = $1', [id]);
+      return (await client.query('COMMIT')).command;
+    };
+    expect(
+      await Promise.all(
+        [
+          [1, 2],
+          [2, 1],
+          [1, 2],
+          [2, 1],
+        ].map(transfer),
+      ),
+    ).toEqual(Array(4).fill('COMMIT'));
   });
 
   test('a temporary table keeps its connection, and goes with its client', async () => {

@@ -120,6 +120,7 @@ describe.runIf(postgres).each(Object.entries(layouts))('writes, sharding %s', (_
       'COPY t_event (id, user_id) FROM STDIN;\n80\t1\n81\t1\n82\t1\n83\tx\n\\.\n',
     );
     expect(stderr).toMatch(/COPY t_event, line 4/);
+    await sameInPsql('COPY t_event (id) FROM STDIN;\n80\nxx\n\\.\nCOPY t_event FROM STDIN;\n\\.\n');
   });
 
   test('COPY TO has one header', async () => {

@@ -7,16 +7,26 @@ export interface Branch {
 }
 
 /**
+ * Finds what would stop a branch from committing while all can still be rolled back: a deferred
+ * constraint, a lost connection, or an error in rows that nobody read.
+ */
+export async function checkAll(branches: readonly Branch[], sql: string): Promise<void> {
+  const outcomes = await Promise.allSettled(
+    branches.map(({ connection }) => connection.query(sql)),
+  );
+  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+}
+
+/**
  * Commits one source after another, and stops at the first that fails. This is not atomic, so
  * an error says what is already committed. The caller rolls back the rest.
  */
-export async function commitInTurn(branches: readonly Branch[]): Promise<void> {
-  // A branch that is known to be lost is found before any other becomes permanent.
-  const ordered = branches.toSorted(
-    (a, b) => Number(b.connection.closed) - Number(a.connection.closed),
-  );
+export async function commitInTurn(
+  branches: readonly Branch[],
+  onCommitted: () => void,
+): Promise<void> {
   const committed: string[] = [];
-  for (const { dataSource, connection } of ordered) {
+  for (const { dataSource, connection } of branches) {
     try {
       const { command } = await drain(connection.run({ sql: 'COMMIT' }));
       if (command !== 'COMMIT') {
@@ -32,6 +42,7 @@ export async function commitInTurn(branches: readonly Branch[]): Promise<void> {
       });
     }
     committed.push(dataSource);
+    onCommitted();
   }
 }
 

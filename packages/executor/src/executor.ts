@@ -4,7 +4,7 @@ import { ConnectionLease } from './lease.ts';
 import { noSettings, Pool } from './pool.ts';
 import { Turnstile } from './turnstile.ts';
 
-export const openExecutor: OpenExecutor = async ({ sources, home, settings }) => {
+export const openExecutor: OpenExecutor = async ({ sources, home, dialect }) => {
   const pools = new Map<string, Pool>();
   const close = async (): Promise<void> => {
     await Promise.all([...pools.values()].map((pool) => pool.close()));
@@ -25,14 +25,16 @@ export const openExecutor: OpenExecutor = async ({ sources, home, settings }) =>
   try {
     const serverSettings = await reach(home, noSettings);
     const others = sources.map(({ config }) => config.name).filter((name) => name !== home);
-    await Promise.all(others.map((name) => reach(name, settings.shared(serverSettings))));
-    const single = sources.find(({ driver }) => driver.singleSession);
-    const turnstile = single && new Turnstile(single.config.pool.acquireTimeoutMs);
-    return {
-      serverSettings,
-      lease: () => new ConnectionLease({ pools, home, settings, turnstile }),
-      close,
-    };
+    await Promise.all(others.map((name) => reach(name, dialect.settings.shared(serverSettings))));
+    const singleSession = sources.some(({ driver }) => driver.singleSession);
+    const least = (key: 'maxSize' | 'acquireTimeoutMs'): number =>
+      Math.min(...sources.map(({ config }) => config.pool[key]));
+    const turnstile = new Turnstile(
+      singleSession ? 1 : least('maxSize'),
+      least('acquireTimeoutMs'),
+    );
+    const shared = { pools, home, dialect, turnstile, singleSession };
+    return { serverSettings, lease: () => new ConnectionLease(shared), close };
   } catch (error) {
     await close();
     throw error;

@@ -1,8 +1,8 @@
 import type { Description, Lease, LoadSink, Request, ResultStream } from '@shardloom/spi';
-import type { Settings, SettingsDialect, TextRow } from '@shardloom/spi';
+import type { ExecutorOptions, Settings, TextRow } from '@shardloom/spi';
 import { cancelled, drain, Refusal, required } from '@shardloom/spi';
-import { commitInTurn, rollBack, type Branch } from './commit.ts';
-import { shutDown } from './errors.ts';
+import { checkAll, commitInTurn, rollBack, type Branch } from './commit.ts';
+import { shutDown, stateLost } from './errors.ts';
 import { noSettings, type Pool, type Pooled } from './pool.ts';
 import type { Waiting } from './queue.ts';
 import type { Turnstile } from './turnstile.ts';
@@ -10,8 +10,9 @@ import type { Turnstile } from './turnstile.ts';
 export interface Sources {
   readonly pools: ReadonlyMap<string, Pool>;
   readonly home: string;
-  readonly settings: SettingsDialect;
-  readonly turnstile: Turnstile | undefined;
+  readonly dialect: ExecutorOptions['dialect'];
+  readonly turnstile: Turnstile;
+  readonly singleSession: boolean;
 }
 
 interface Held extends Branch {
@@ -30,17 +31,25 @@ export class ConnectionLease implements Lease {
   private readonly waiting: Waiting = { abort: undefined };
   private admitted = false;
   private pinned = false;
+  private committed = false;
   private closed = false;
 
   constructor(private readonly sources: Sources) {}
 
+  get lost(): boolean {
+    return this.pinned && this.find(this.sources.home)?.connection.closed === true;
+  }
+
   connect(dataSources: readonly string[]): Promise<void> | undefined {
-    const [only] = dataSources;
-    if (only !== undefined && dataSources.length === 1 && !this.sources.turnstile && !this.closed) {
+    const only = dataSources.length === 1 ? dataSources[0] : undefined;
+    const { turnstile, singleSession } = this.sources;
+    const needsTurn = only === undefined || this.enlistment !== undefined || singleSession;
+    if (needsTurn) this.admitted ||= turnstile.tryEnter();
+    if (only !== undefined && (this.admitted || !needsTurn) && !this.closed && !this.lost) {
       const held = this.find(only) ?? this.hold(only, this.pool(only).take(this.settings));
       if (held?.pooled.settings === this.settings) return undefined;
     }
-    return this.connectAll(dataSources);
+    return this.connectAll(dataSources, needsTurn);
   }
 
   run(dataSource: string, request: Request): ResultStream {
@@ -76,8 +85,11 @@ export class ConnectionLease implements Lease {
   async commit(): Promise<void> {
     // Home goes last: its locks are what keeps writers of broadcast tables in one order.
     const atHome = ({ dataSource }: Held): number => Number(dataSource === this.sources.home);
+    const branches = this.enlisted().sort((a, b) => atHome(a) - atHome(b));
     try {
-      await commitInTurn(this.enlisted().sort((a, b) => atHome(a) - atHome(b)));
+      // The first branch needs no check: if its commit fails, nothing is committed.
+      await checkAll(branches.slice(1), this.sources.dialect.statements.checkCommit);
+      await commitInTurn(branches, () => (this.committed = true));
     } finally {
       await this.rollback();
     }
@@ -94,7 +106,7 @@ export class ConnectionLease implements Lease {
   }
 
   pin(): void {
-    if (this.sources.turnstile) {
+    if (this.sources.singleSession) {
       throw new Refusal(
         'a statement that keeps state in its connection: all clients share this embedded database',
         'Temporary tables, session locks and SQL PREPARE need a real server.',
@@ -118,13 +130,15 @@ export class ConnectionLease implements Lease {
       else held.pool.release(held.pooled);
     }
     while (this.held.length > kept) this.held.pop();
-    if (this.admitted && kept === 0) {
+    this.committed = false;
+    if (this.admitted && !this.held.some(({ enlisted }) => enlisted)) {
       this.admitted = false;
-      this.sources.turnstile?.leave();
+      this.sources.turnstile.leave();
     }
   }
 
   cancel(): void {
+    if (this.committed) return;
     this.waiting.abort?.(cancelled());
     for (const { connection, pooled } of this.held) {
       if (!connection.idle) pooled.cancelling = connection.cancel();
@@ -151,9 +165,10 @@ export class ConnectionLease implements Lease {
     this.release();
   }
 
-  private async connectAll(dataSources: readonly string[]): Promise<void> {
+  private async connectAll(dataSources: readonly string[], needsTurn: boolean): Promise<void> {
+    if (this.lost) throw stateLost();
     const { turnstile, pools } = this.sources;
-    if (turnstile && !this.admitted) {
+    if (needsTurn && !this.admitted) {
       await turnstile.enter(this.waiting);
       this.admitted = true;
     }
@@ -172,7 +187,7 @@ export class ConnectionLease implements Lease {
   private async replaySettings({ dataSource, connection, pooled }: Held): Promise<void> {
     const { settings } = this;
     if (pooled.settings === settings) return;
-    const statements = this.sources.settings.change(pooled.settings, settings);
+    const statements = this.sources.dialect.settings.change(pooled.settings, settings);
     if (statements.length === 0) {
       pooled.settings = settings;
       return;
@@ -183,6 +198,7 @@ export class ConnectionLease implements Lease {
   }
 
   private enlisting(held: Held, request: Request): Request {
+    this.committed = false;
     if (!this.enlistment || held.enlisted) return request;
     held.enlisted = true;
     return { ...request, prelude: [...this.enlistment, ...(request.prelude ?? [])] };

@@ -2,25 +2,34 @@ import { SqlError } from '@shardloom/spi';
 import { WaitQueue, type Waiting } from './queue.ts';
 
 /**
- * Admits one client at a time. With one connection for each source, two transactions that reached
- * the sources in different orders would wait for each other forever.
+ * Limits the clients that may hold a connection while they wait for another. Transactions reach
+ * the sources in any order, so without it each pool could fill with clients that need the next.
+ * With no more of them than the smallest pool has connections, one can always go on.
  */
 export class Turnstile {
-  private taken = false;
+  private inside = 0;
   private readonly queue: WaitQueue<undefined>;
 
-  constructor(timeoutMs: number) {
-    const message = `another client has held this single-session database for ${timeoutMs} ms`;
-    const hint = 'It serves one transaction at a time. End the one that is open.';
-    this.queue = new WaitQueue(timeoutMs, () => new SqlError({ code: '55P03', message, hint }));
+  constructor(
+    private readonly capacity: number,
+    timeoutMs: number,
+  ) {
+    const message = `no turn to use the data sources came in ${timeoutMs} ms`;
+    const hint = `This database serves at most ${capacity} transaction(s) at a time. End one, or raise maxPoolSize.`;
+    this.queue = new WaitQueue(timeoutMs, () => new SqlError({ code: '53300', message, hint }));
+  }
+
+  tryEnter(): boolean {
+    if (this.inside === this.capacity) return false;
+    this.inside++;
+    return true;
   }
 
   async enter(waiting: Waiting): Promise<void> {
-    if (this.taken) await this.queue.wait(waiting);
-    this.taken = true;
+    if (!this.tryEnter()) await this.queue.wait(waiting);
   }
 
   leave(): void {
-    this.taken = this.queue.grant(undefined);
+    if (!this.queue.grant(undefined)) this.inside--;
   }
 }

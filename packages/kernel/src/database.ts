@@ -14,7 +14,7 @@ import type {
   Placement,
   Services,
 } from '@shardloom/spi';
-import type { Settings, SqlParser, Stages } from '@shardloom/spi';
+import type { ExecutorOptions, Settings, SourceCatalogs, SqlParser, Stages } from '@shardloom/spi';
 import { backEnds, ConfigError, dialects, required } from '@shardloom/spi';
 import { LRUCache } from 'lru-cache';
 import type { Registry } from './registry.ts';
@@ -69,12 +69,13 @@ export function configureDatabase(
 
   return async () => {
     const { home } = layout;
-    const executor = await stages.openExecutor({ sources, home, settings: dialect.settings });
+    const executor = await stages.openExecutor({ sources, home, dialect });
     try {
       const schema = await SharedSchema.open(
         { stage: stages.catalog, dialect, layout, dataSources },
         executor,
       );
+      requireDistinct(sources, schema.current.sources);
       const parser = stages.parser(dialect.name);
       // The grammar is built on first use, which no client should have to wait for.
       parser.parse('SELECT 1');
@@ -97,6 +98,17 @@ export function configureDatabase(
       throw error;
     }
   };
+}
+
+/** Two names for one place would have each row read twice, and writers waiting for themselves. */
+function requireDistinct(sources: ExecutorOptions['sources'], catalogs: SourceCatalogs): void {
+  const names = new Map<string, string>();
+  for (const { config, driver } of sources.filter(({ driver }) => !driver.singleSession)) {
+    const place = `${driver.address} ${catalogs.get(config.name)?.defaultSchema ?? ''}`;
+    const twin = names.get(place);
+    if (twin !== undefined) throw config.mistake(['url'], `it is the same database as "${twin}"`);
+    names.set(place, config.name);
+  }
 }
 
 function backEndOf(source: DataSourceConfig, services: Services): BackEnd {

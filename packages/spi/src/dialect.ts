@@ -8,6 +8,7 @@ import type { Key, Operand, Parameter, Values } from './values.ts';
 export interface Dialect {
   readonly name: string;
   readonly syntax: Syntax;
+  readonly statements: Statements;
   readonly semantics: Semantics;
   readonly rows: RowCodec;
   readonly settings: SettingsDialect;
@@ -26,6 +27,16 @@ export interface Syntax {
   fixedClock(call: Call, microseconds: number, precision: string | undefined): string;
   /** A query that returns these rows of text. */
   textTable(columns: readonly string[], rows: readonly (readonly string[])[]): string;
+}
+
+/** Statements that Shardloom sends on its own account. */
+export interface Statements {
+  /** Fails if the open transaction could not commit, as far as can be told without committing. */
+  readonly checkCommit: string;
+  /** Makes the connection forget what it last drew from each sequence. */
+  readonly forgetDrawn: string;
+  /** Waits for DDL on these tables to end, and keeps more from starting until the commit. */
+  holdTables(tables: readonly { readonly schema: string; readonly name: string }[]): string;
 }
 
 export interface Semantics {
@@ -54,6 +65,8 @@ export interface Semantics {
   ): (values: Values) => Key | undefined;
   /** What a built-in function does to the connection that runs it. May throw a `Refusal`. */
   callEffect(name: string): SessionEffect | undefined;
+  /** Whether a routine's code leaves state in the connection. Refuses any that cannot be kept. */
+  codePins(code: string): boolean;
   /** May throw a `Refusal`. */
   classify(statement: Opaque): OpaqueTraits;
 }

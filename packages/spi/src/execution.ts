@@ -1,12 +1,12 @@
 import type { Description, Driver, Request, Settings, TextRow } from './backend.ts';
 import type { DataSourceConfig } from './config.ts';
-import type { SettingsDialect } from './dialect.ts';
+import type { Dialect } from './dialect.ts';
 import type { LoadSink, ResultStream } from './results.ts';
 
 export interface ExecutorOptions {
   readonly sources: readonly { readonly config: DataSourceConfig; readonly driver: Driver }[];
   readonly home: string;
-  readonly settings: SettingsDialect;
+  readonly dialect: Pick<Dialect, 'settings' | 'statements'>;
 }
 
 /** Reaches every source once, and rejects with an error that names any that it cannot. */
@@ -44,11 +44,16 @@ export interface Lease {
   /** Keeps the home connection, which has state that cannot be replayed. May refuse. */
   pin(): void;
   unpin(): void;
+  /** The pinned connection is gone, and the client's state with it. */
+  readonly lost: boolean;
   /** An object that stays the same for as long as the source's connection is held. */
   tenure(dataSource: string): object | undefined;
   /** Gives back the connections that are neither enlisted nor pinned. */
   release(): void;
-  /** Asks the servers to stop what is running, and gives up waiting for a connection. */
+  /**
+   * Asks the servers to stop what is running, and gives up waiting for a connection. Once a source
+   * has committed it does nothing until `release`, since the others then have to follow.
+   */
   cancel(): void;
   /** Resolves once nothing is running. */
   interrupt(): Promise<void>;

@@ -129,7 +129,10 @@ export interface SourceCatalog {
   readonly collations: ReadonlyMap<string, Collation>;
 }
 
-export interface LogicalTable extends Pick<PhysicalTable, 'schema' | 'name' | 'columns' | 'parts'> {
+export interface LogicalTable extends Pick<
+  PhysicalTable,
+  'schema' | 'name' | 'columns' | 'parts' | 'code'
+> {
   readonly placement: Placement;
   /** False for a table that only the server knows, such as a system or temporary one. */
   readonly known: boolean;
@@ -167,6 +170,8 @@ export interface Catalog {
   logicalName(physical: string): string;
   /** The first distributed table that this code names, or reaches by a view or routine. */
   reachedBy(code: string, access: 'read' | 'write'): string | undefined;
+  /** This code, and that of every routine that it reaches by calls, views or triggers. */
+  codeBehind(code: string): string[];
   routine(name: string): Routine | undefined;
   collation(name: string): Collation | undefined;
   isUserType(name: string): boolean;

@@ -48,6 +48,8 @@ export interface Session {
   readonly transaction: 'none' | 'open' | 'failed';
   /** Counts the transactions that have ended. Suspended streams do not outlive theirs. */
   readonly transactionsEnded: number;
+  /** State that the client relies on has been lost, so its connection must be ended. */
+  readonly broken: boolean;
   /** What the home source announces to a new connection. */
   readonly serverSettings: Settings;
   /** The settings that this client has changed, as the server spells their values. */

@@ -32,3 +32,13 @@ function reachedBy(
   const owners = words.flatMap((word) => catalog.indexOwner(undefined, word, searchPath) ?? []);
   return owners.find(isDistributed)?.name;
 }
+
+export function runsCodeThatPins(
+  { catalog, dialect }: Command,
+  { words, strings }: Opaque,
+  { effect }: OpaqueTraits,
+): boolean {
+  if (effect !== 'unknown') return false;
+  const code = [words.join(' '), ...strings].flatMap((text) => catalog.codeBehind(text));
+  return code.map((text) => dialect.semantics.codePins(text)).includes(true);
+}

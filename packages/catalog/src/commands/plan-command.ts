@@ -7,7 +7,7 @@ import { stepOn, type Command } from './command.ts';
 import { createTable } from './create-table.ts';
 import { homeOfNew, requireServerCanRun } from './home-only.ts';
 import { createIndex, dropIndex } from './indexes.ts';
-import { opaque } from './opaque.ts';
+import { opaque, runsCodeThatPins } from './opaque.ts';
 import { tableCommand } from './table-lists.ts';
 
 type Planned = Omit<CommandPlan, 'warnings'>;
@@ -61,7 +61,12 @@ function planSteps(command: Command, statement: Statement): Planned {
       };
     case 'opaque': {
       const traits = command.dialect.semantics.classify(statement);
-      return { ...traits, steps: opaque(command, statement, traits) };
+      const steps = opaque(command, statement, traits);
+      return {
+        ...traits,
+        steps,
+        effect: runsCodeThatPins(command, statement, traits) ? 'pin' : traits.effect,
+      };
     }
     case 'explain': {
       const inner = planSteps(command, statement.statement);

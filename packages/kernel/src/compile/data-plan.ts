@@ -73,7 +73,7 @@ export function planData(
     catalog,
     guards: first.guards,
     route: deferringRefusal(() => stages.route(decorators, statement, catalog)),
-    effects: effectsOf(statement, dialect.semantics),
+    effects: effectsOf(statement, context),
     results: decorators.flatMap((decorator) => decorator.result?.(statement, catalog) ?? []),
     describeOn: sourceWithAll(statement, catalog.home),
     variant(variant, current) {

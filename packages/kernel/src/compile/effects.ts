@@ -1,5 +1,5 @@
 import type { Call } from '@shardloom/ast';
-import type { BoundStatement, Semantics, Values } from '@shardloom/spi';
+import type { BoundStatement, Catalog, Semantics, StatementContext, Values } from '@shardloom/spi';
 import { Refusal } from '@shardloom/spi';
 
 /** What a query or write does to the connection that runs it. */
@@ -13,17 +13,33 @@ export interface Effects {
   readonly readsLastDrawn: boolean;
 }
 
-export function effectsOf(statement: BoundStatement, semantics: Semantics): Effects | undefined {
+export function effectsOf(
+  statement: BoundStatement,
+  { catalog, dialect: { semantics } }: StatementContext,
+): Effects | undefined {
   const having = (effect: string): Call[] =>
     statement.calls.filter((call) => semantics.callEffect(call.name.name.name) === effect);
   const effects = {
     settings: having('setting').map((call) => settingOf(statement, call)),
-    pins: having('pin').length > 0,
+    pins:
+      codeRun(statement, catalog).filter((code) => semantics.codePins(code)).length +
+        having('pin').length >
+      0,
     draws: having('draw').length > 0 || drawsByDefault(statement, semantics),
     readsLastDrawn: having('lastDrawn').length > 0,
   };
   const { settings, pins, draws, readsLastDrawn } = effects;
   return settings.length > 0 || pins || draws || readsLastDrawn ? effects : undefined;
+}
+
+/** The server's own code that the statement sets off: routines, triggers, and writes by rule. */
+function codeRun({ calls, tables }: BoundStatement, catalog: Catalog): string[] {
+  const routines = calls.flatMap(({ name }) => catalog.routine(name.name.name)?.code ?? []);
+  const onTables = tables.flatMap(({ table, written }) => [
+    ...table.code.filter(({ on }) => written || on === 'read').map(({ text }) => text),
+    ...(written && !table.known ? [`UPDATE ${table.name}`] : []),
+  ]);
+  return [...new Set([...routines, ...onTables])].flatMap((code) => catalog.codeBehind(code));
 }
 
 function settingOf(statement: BoundStatement, call: Call): Effects['settings'][number] {

@@ -11,6 +11,7 @@ import { drain } from '@shardloom/spi';
 import { contextOf } from '../compile/compile.ts';
 import type { Client } from '../session/client.ts';
 import { restater } from './diagnostics.ts';
+import { inSourceOrder } from './lock-order.ts';
 import { collect, completed, finishing } from './streams.ts';
 import { StatementValues } from './text.ts';
 import { showSql, type Physical } from './units.ts';
@@ -40,14 +41,14 @@ export async function routeCommand(
       sql: template(unit, 0, values).sql,
     }));
   });
-  return { plan, catalog, physical };
+  return { plan, catalog, physical: inSourceOrder(catalog, physical, ({ unit }) => unit) };
 }
 
 export async function runCommand(
   client: Client,
   { plan, catalog, physical }: RoutedCommand,
   text: StatementText,
-  { parameters, formats, suspendable }: ExecuteOptions,
+  { parameters, formats, suspendable, more }: ExecuteOptions,
 ): Promise<ResultStream> {
   const { lease, transaction, database } = client;
   showSql(client, text.sql, physical);
@@ -58,7 +59,8 @@ export async function runCommand(
 
   const dataSources = physical.map(({ unit }) => unit.dataSource);
   if (plan.effect === 'pin') lease.pin();
-  if (!plan.standalone && others.length > 0) transaction.ensure();
+  // One that is bound and leads its batch runs by itself; among several in one text, it does not.
+  if (plan.standalone ? more && !parameters : more || others.length > 0) transaction.ensure();
   await lease.connect(dataSources);
   if (plan.changesSchema) client.schema.noteChange(dataSources);
   if (plan.effect === 'unknown' || plan.effect === 'discard')
@@ -70,7 +72,6 @@ export async function runCommand(
     return lease.run(unit.dataSource, { sql, prelude, parameters, formats, restate, onNotice });
   };
   const result = finishing(run(first), async () => {
-    // In turn, for the same reason as writes: every client takes its locks in one order.
     for (const step of others) await drain(run(step));
     if (plan.effect !== 'discard') return;
     client.settings.reset(() => true, false);
@@ -87,6 +88,9 @@ export async function runSet(
   const { lease, transaction, settings, notify, database } = client;
   const { home, dialect } = database;
   if (names.some((name) => dialect.settings.isTransient(name))) {
+    // The statement reaches only the sources that are enlisted, and one of them has to check it.
+    await lease.connect([home]);
+    await drain(lease.run(home, { sql: '' }));
     await transaction.setMode('mode', sql, 'SET TRANSACTION');
     return completed(reset ? 'RESET' : 'SET');
   }

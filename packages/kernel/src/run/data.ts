@@ -1,11 +1,12 @@
 import type { ExecuteOptions, Format, Plan, Rendered, Request, ResultStream } from '@shardloom/spi';
 import type { Route, RowWindow, StatementText, Values } from '@shardloom/spi';
-import { readsSideBySide } from '@shardloom/spi';
+import { readsSideBySide, required } from '@shardloom/spi';
 import type { DataPlan } from '../compile/data-plan.ts';
 import type { Client } from '../session/client.ts';
 import { restater } from './diagnostics.ts';
 import { applyEffects } from './effects.ts';
-import { cancellable, collect, deferred, finishing } from './streams.ts';
+import { holdShells, inSourceOrder, locksRows, sourceBySource } from './lock-order.ts';
+import { cancellable, collect, finishing } from './streams.ts';
 import { StatementValues } from './text.ts';
 import { showSql, type Physical } from './units.ts';
 
@@ -29,8 +30,10 @@ export function routeData(
 ): Routed {
   const { transaction } = client;
   const values = new StatementValues(client, text, options.parameters);
-  const route = data.route([], values);
-  const many = route.length > 1;
+  const found = data.route([], values);
+  const many = found.length > 1;
+  const route =
+    many && data.statement.target ? inSourceOrder(data.catalog, found, (unit) => unit) : found;
   const fixClock = many || transaction.state !== 'none';
   const { plan, template } = data.variant({ units: many ? 'many' : 'one', fixClock }, text);
   const physical = route.map((unit, ordinal) => {
@@ -52,7 +55,13 @@ export function runData(
   showSql(client, text.sql, physical);
   const flow = flowOf(data, routed, options);
   if (flow === 'page' || (route.length > 1 && data.statement.target)) client.transaction.ensure();
-  const connecting = client.lease.connect(route.map(({ dataSource }) => dataSource));
+  const dataSources = route.map(({ dataSource }) => dataSource);
+  const connecting =
+    flow === 'page' && new Set(dataSources).size > 1
+      ? client.lease
+          .connect([client.database.home, ...dataSources])
+          ?.then(() => holdShells(client, data))
+      : client.lease.connect(dataSources);
   if (!connecting) return start(client, data, text, routed, options, flow);
   return connecting.then(() => start(client, data, text, routed, options, flow));
 }
@@ -69,16 +78,17 @@ function start(
   const { catalog } = data;
   const { route, plan, window, physical } = routed;
   const { recipe } = plan;
-  const afterEffects = data.effects && applyEffects(client, data.effects, routed);
+  const effects = data.effects && applyEffects(client, data.effects, routed);
   const formats = formatsOf(plan, options.formats);
   const reuse = options.recurring ? client.schema.ready?.epoch : undefined;
-  const inTurn = route.length > 1 && locksRows(data, plan);
 
-  const streams = physical.map(({ unit, sql, parameters: used }, ordinal) => {
+  function startUnit(ordinal: number): ResultStream {
+    const { unit, sql, parameters: used } = required(physical[ordinal], 'a unit');
     const { dataSource, nodes } = unit;
     const all = options.parameters;
-    const request: Request = {
+    return lease.run(dataSource, {
       sql,
+      prelude: effects?.prelude,
       parameters: all && used ? used.flatMap((index) => all[index] ?? []) : all,
       formats,
       flow,
@@ -86,28 +96,22 @@ function start(
       ids: nodes.length > 0 || dataSource !== catalog.home ? catalog.ids(dataSource) : undefined,
       restate: restater(catalog, text.sql, sql),
       onNotice: ordinal === 0 || recipe.kind !== 'copies' ? client.notify : undefined,
-    };
-    return inTurn ? deferred(() => lease.run(dataSource, request)) : lease.run(dataSource, request);
-  });
+    });
+  }
+  const streams =
+    route.length > 1 && locksRows(data, plan)
+      ? sourceBySource(route, startUnit)
+      : route.map((_, ordinal) => startUnit(ordinal));
 
   const codec = database.dialect.rows;
   let result =
     (streams.length === 1 ? streams[0] : undefined) ??
     database.stages.merge({ streams, route, recipe, window, codec, userTypes: catalog.types });
   for (const step of data.results) result = step(result);
-  if (afterEffects) result = finishing(result, afterEffects);
+  if (effects?.afterwards) result = finishing(result, effects.afterwards);
+  if (flow === 'page') result = transaction.cursors.track(result);
   if (transaction.state !== 'none') result = cancellable(client, result);
   return options.suspendable && flow !== 'page' ? collect(result) : result;
-}
-
-/**
- * Writers that all lock the units in one order cannot deadlock across servers, where no server
- * would notice. Plain inserts wait for no row, and so go to all their units at once.
- */
-function locksRows({ statement }: DataPlan, { recipe }: Plan): boolean {
-  const { node } = statement.root;
-  if (node.kind === 'insert') return recipe.kind === 'copies' || node.onConflict !== undefined;
-  return statement.target !== undefined;
 }
 
 function flowOf(

@@ -3,25 +3,35 @@ import { Refusal } from '@shardloom/spi';
 import type { Effects } from '../compile/effects.ts';
 import type { Client } from '../session/client.ts';
 
-/** Prepares for what a statement does to its connection, and returns what is to follow it. */
+export interface AppliedEffects {
+  readonly prelude: readonly string[] | undefined;
+  readonly afterwards: (() => Promise<void>) | undefined;
+}
+
+/** Prepares for what a statement does to its connection. */
 export function applyEffects(
   client: Client,
   { settings, pins, draws, readsLastDrawn }: Effects,
   { route, values }: { readonly route: Route; readonly values: Values },
-): (() => Promise<void>) | undefined {
-  const { lease, database } = client;
-  const dataSource = route[0]?.dataSource ?? database.home;
-  if ((pins || settings.length > 0) && dataSource !== database.home) {
-    throw new Refusal(
-      `a change to session state on ${dataSource}`,
-      'Make it in a statement of its own.',
-    );
+): AppliedEffects {
+  const { lease, database, transaction } = client;
+  const { home, dialect } = database;
+  const away = route.find(({ dataSource }) => dataSource !== home)?.dataSource;
+  if ((pins || settings.length > 0) && away !== undefined) {
+    throw new Refusal(`a change to session state on ${away}`, 'Make it in a statement of its own.');
   }
+  const transient = settings
+    .map(({ name }) => name(values))
+    .find((name) => dialect.settings.isTransient(name));
+  if (transient !== undefined)
+    throw new Refusal(`a function that sets ${transient}`, 'Use SET TRANSACTION.');
   if (pins) lease.pin();
 
-  const tenure = lease.tenure(dataSource);
-  if (draws) client.drewOn = tenure;
-  // On any other connection, the last value drawn is some other client's.
+  // What a connection last drew may be some other client's, until this one has cleared it.
+  const tenure = lease.tenure(away ?? home);
+  const clears =
+    draws && client.drewOn !== tenure && (readsLastDrawn || transaction.state !== 'none');
+  if (clears) client.drewOn = tenure;
   if (readsLastDrawn && client.drewOn !== tenure) {
     throw new Refusal(
       "a read of a sequence's last value outside the transaction that drew it",
@@ -29,9 +39,12 @@ export function applyEffects(
     );
   }
 
-  if (settings.length === 0) return undefined;
-  lease.noteSettings(dataSource, undefined);
-  return async () => {
+  if (settings.length > 0) lease.noteSettings(home, undefined);
+  async function readBack(): Promise<void> {
     for (const { name, local } of settings) await client.settings.noteSet([name(values)], local);
+  }
+  return {
+    prelude: clears ? [dialect.statements.forgetDrawn] : undefined,
+    afterwards: settings.length > 0 ? readBack : undefined,
   };
 }

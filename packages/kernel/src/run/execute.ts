@@ -20,7 +20,7 @@ export async function execute(
   const compiled = cached(client, text) ?? (await compileChecked(client, text));
   if (compiled.kind !== 'transaction' && compiled.kind !== 'empty') transaction.requireUsable();
   const begins = compiled.kind === 'transaction' && compiled.ast.action === 'begin';
-  if (options.more && !begins) transaction.ensure();
+  if (options.more && !begins && compiled.kind !== 'command') transaction.ensure();
 
   if (compiled.kind === 'data') {
     const { ast } = compiled.plan.statement;
@@ -31,10 +31,10 @@ export async function execute(
   const running = run(client, compiled, text, options);
   const stream = running instanceof Promise ? await running : running;
   // The client must not hear that a statement is done before it is committed and its DDL is seen.
-  const unsettled = transaction.state === 'batch' || compiled.kind === 'command';
+  const settles = transaction.state === 'batch' ? !options.more : compiled.kind === 'command';
   return {
     kind: 'result',
-    stream: unsettled && !options.more ? finishing(stream, () => transaction.settle()) : stream,
+    stream: settles ? finishing(stream, () => transaction.settle()) : stream,
   };
 }
 

@@ -54,31 +54,47 @@ export function splitLoad(
   let sending: Promise<void> = Promise.resolve();
   let loaded = 0;
 
-  function unitOf(row: LoadRow): RouteUnit {
-    values.parameters = row.fields;
-    try {
-      return required(data.route([], values)[0], 'the unit of a row');
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      throw new SqlError({ ...error.diagnostic, context: `line ${row.line} of the data` });
-    }
-  }
-
-  function sort(rows: readonly LoadRow[]): void {
+  /** Gives the first row that has no shard, with the reason. */
+  function sort(rows: readonly LoadRow[]): { row: LoadRow; refusal: Refusal } | undefined {
     for (const row of rows) {
-      const unit = unitOf(row);
-      // Decorators may make a new unit each time, but its node is the catalog's own object.
-      const node = unit.nodes[0] ?? unit;
-      const bucket = buckets.get(node);
-      if (bucket) bucket.rows.push(row);
-      else buckets.set(node, { unit, rows: [row] });
+      values.parameters = row.fields;
+      try {
+        const unit = required(data.route([], values)[0], 'the unit of a row');
+        // Decorators may make a new unit each time, but its node is the catalog's own object.
+        const node = unit.nodes[0] ?? unit;
+        const bucket = buckets.get(node);
+        if (bucket) bucket.rows.push(row);
+        else buckets.set(node, { unit, rows: [row] });
+      } catch (error) {
+        if (error instanceof Refusal) return { row, refusal: error };
+        throw error;
+      }
       held.bytes += row.bytes.length;
     }
     held.rows += rows.length;
+    return undefined;
   }
 
-  async function send({ unit, rows }: Bucket): Promise<void> {
-    const { sql } = template(unit, 0, values);
+  /** A key that is no value of its type should get the server's error. Either way all is undone. */
+  async function take(rows: readonly LoadRow[]): Promise<void> {
+    const stray = sort(rows);
+    if (!stray) return;
+    await sending;
+    await sendToShell([stray.row]).catch((error: unknown) => {
+      if (error instanceof SqlError && error.diagnostic.code.startsWith('22')) throw error;
+    });
+    throw new SqlError({
+      ...stray.refusal.diagnostic,
+      context: `line ${stray.row.line} of the data`,
+    });
+  }
+
+  async function sendToShell(rows: readonly LoadRow[]): Promise<void> {
+    await lease.connect([catalog.home]);
+    await send({ dataSource: catalog.home, nodes: [] }, text.sql, rows);
+  }
+
+  async function send(unit: RouteUnit, sql: string, rows: readonly LoadRow[]): Promise<void> {
     showSql(client, text.sql, [{ unit, sql }]);
     const inLogicalNames = restater(catalog, text.sql, sql);
     const restate = ({ context, ...rest }: Diagnostic): Diagnostic =>
@@ -100,7 +116,9 @@ export function splitLoad(
     const dataSources = [...new Set(round.map(({ unit }) => unit.dataSource))];
     await lease.connect(dataSources);
     const inTurn = async (dataSource: string): Promise<void> => {
-      for (const bucket of round) if (bucket.unit.dataSource === dataSource) await send(bucket);
+      for (const { unit, rows } of round) {
+        if (unit.dataSource === dataSource) await send(unit, template(unit, 0, values).sql, rows);
+      }
     };
     // No source may still be sending when a failure is reported and the rollback begins.
     sending = Promise.allSettled(dataSources.map(inTurn)).then((outcomes) => {
@@ -123,15 +141,17 @@ export function splitLoad(
   return {
     write: (chunk) =>
       guarded(async () => {
-        sort(splitter.push(chunk));
+        await take(splitter.push(chunk));
         if (held.bytes >= bytesHeld || held.rows >= rowsPerUnit * Math.max(buckets.size, 1))
           await startRound();
       }),
     async end() {
       await guarded(async () => {
-        sort(splitter.end());
+        await take(splitter.end());
         await startRound();
         await sending;
+        // With no rows, no server has yet seen the statement and had its say.
+        if (loaded === 0) await sendToShell([]);
       });
       return { kind: 'done', command: 'COPY', rows: loaded };
     },

@@ -22,12 +22,6 @@ export async function collect(stream: ResultStream): Promise<ResultStream> {
   return replay(events);
 }
 
-/** Starts the statement only when its result is first wanted. */
-export function deferred(start: () => ResultStream): ResultStream {
-  let stream: ResultStream | undefined;
-  return { read: async () => (stream ??= start()).read(), close: () => stream?.close() };
-}
-
 /** Holds `done` back until some closing work, such as a commit, has succeeded. */
 export function finishing(stream: ResultStream, finish: () => Promise<void>): ResultStream {
   return {

@@ -1,7 +1,11 @@
 import type { LiteralValue } from '@shardloom/ast';
 import type { Parameter, SqlParser, StatementText, Values } from '@shardloom/spi';
+import { SqlError } from '@shardloom/spi';
 import { slotText } from '../compile/guards.ts';
 import type { Client } from '../session/client.ts';
+
+/** A syntax tree takes a few hundred bytes for each of these, and every client waits for it. */
+const maxShapeLength = 8_000_000;
 
 export function scan(parser: SqlParser, sql: string, offset = 0): StatementText {
   return { sql, offset, fingerprint: parser.fingerprint(sql) };
@@ -10,6 +14,13 @@ export function scan(parser: SqlParser, sql: string, offset = 0): StatementText 
 /** Only the grammar can tell which semicolons end a statement, but most texts have just one. */
 export function split(parser: SqlParser, sql: string): StatementText[] {
   const whole = scan(parser, sql);
+  if (whole.fingerprint.key.length > maxShapeLength) {
+    throw new SqlError({
+      code: '54000',
+      message: `the statement has more than ${maxShapeLength} characters outside its literals`,
+      hint: 'Send it in smaller parts, or load the rows with COPY.',
+    });
+  }
   if (!whole.fingerprint.multiple) return [whole];
   const { statements } = parser.parse(sql);
   if (statements.length <= 1) return [whole];

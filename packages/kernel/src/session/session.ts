@@ -46,6 +46,10 @@ class ClientSession implements Session {
     return this.client.transaction.ended;
   }
 
+  get broken(): boolean {
+    return this.client.lease.lost;
+  }
+
   get serverSettings(): Settings {
     return this.client.database.executor.serverSettings;
   }
@@ -86,14 +90,15 @@ class ClientSession implements Session {
   }
 
   cancel(): void {
-    if (this.client.transaction.committing) return;
     this.client.cancelled = this.busy;
     this.client.lease.cancel();
   }
 
   async close(): Promise<void> {
-    // A commit that has begun must reach every source, whether or not anyone waits for the answer.
-    await this.client.transaction.committing;
+    // Once one source has committed the others must too, whether or not anyone waits to hear it.
+    const { committing } = this.client.transaction;
+    if (committing) this.client.lease.cancel();
+    await committing;
     this.client.lease.close();
   }
 

@@ -55,8 +55,7 @@ export class SessionSettings {
   /** Records what a statement has just set on the home connection. */
   async noteSet(names: readonly string[], local: boolean): Promise<void> {
     const { database, lease } = this;
-    const lasting = names.filter((name) => !database.dialect.settings.isTransient(name));
-    const values = await read(database, lease, lasting);
+    const values = await read(database, lease, names);
     this.update((settings) => new Map([...settings, ...values]), local);
     lease.noteSettings(database.home, this.state.current);
   }

@@ -1,14 +1,20 @@
 import type { TransactionControl } from '@shardloom/ast';
 import type { Diagnostic, Lease } from '@shardloom/spi';
-import { SqlError } from '@shardloom/spi';
+import { Refusal, SqlError } from '@shardloom/spi';
 import { microseconds } from './clock.ts';
+import { Cursors } from './cursors.ts';
 import type { SchemaView } from './schema-view.ts';
 import type { SessionSettings, SettingsState } from './settings.ts';
 
 /** A statement that a source must run if it joins the transaction later. */
 type Step = { readonly sql: string } & (
   | { readonly kind: 'mode' | 'constraints' }
-  | { readonly kind: 'savepoint'; readonly name: string; readonly settings: SettingsState }
+  | {
+      readonly kind: 'savepoint';
+      readonly name: string;
+      readonly settings: SettingsState;
+      readonly cursors: number;
+    }
 );
 
 /** A client's transaction. BEGIN reaches a source only with the first statement that needs it. */
@@ -16,8 +22,9 @@ export class Transaction {
   /** `batch` is one that the client did not ask for, which ends with its statement or batch. */
   state: 'none' | 'batch' | 'open' | 'failed' = 'none';
   ended = 0;
-  /** Set while a commit is under way, which nothing may cut short. It never rejects. */
+  /** Set while a commit is under way. It never rejects. */
   committing: Promise<unknown> | undefined;
+  readonly cursors = new Cursors();
   private began = 0;
   private steps: readonly Step[] = [];
   private settingsBefore: SettingsState;
@@ -65,6 +72,9 @@ export class Transaction {
         await this.setMode('mode', sql, 'SET TRANSACTION');
         return 'SET';
       case 'setConstraints':
+        if (!statement.all) {
+          throw new Refusal('SET CONSTRAINTS by name: each shard has names of its own', 'Use ALL.');
+        }
         await this.setMode('constraints', sql, 'SET CONSTRAINTS');
         return 'SET CONSTRAINTS';
       case 'savepoint':
@@ -75,6 +85,7 @@ export class Transaction {
           sql,
           name: statement.name.name,
           settings: this.settings.state,
+          cursors: this.cursors.opened,
         });
         return 'SAVEPOINT';
       case 'release': {
@@ -87,7 +98,8 @@ export class Transaction {
       }
       case 'rollbackTo': {
         this.requireExplicit('ROLLBACK TO SAVEPOINT');
-        const { index, settings } = this.savepoint(statement.name.name);
+        const { index, settings, cursors } = this.savepoint(statement.name.name);
+        this.cursors.closeSince(cursors);
         await this.lease.runOnEnlisted(sql);
         this.record(this.steps.slice(0, index + 1));
         this.settings.restore(settings);
@@ -159,6 +171,7 @@ export class Transaction {
   private leave(): void {
     this.state = 'none';
     this.ended++;
+    this.cursors.closeSince(0);
     this.settings.restore(this.settingsBefore);
   }
 
@@ -172,12 +185,12 @@ export class Transaction {
     this.lease.enlistment = steps.map(({ sql }) => sql);
   }
 
-  private savepoint(name: string): { index: number; settings: SettingsState } {
+  private savepoint(name: string): { index: number; settings: SettingsState; cursors: number } {
     const index = this.steps.findLastIndex(
       (step) => step.kind === 'savepoint' && step.name === name,
     );
     const step = this.steps[index];
-    if (step?.kind === 'savepoint') return { index, settings: step.settings };
+    if (step?.kind === 'savepoint') return { ...step, index };
     throw new SqlError({ code: '3B001', message: `savepoint "${name}" does not exist` });
   }
 

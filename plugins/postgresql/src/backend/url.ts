@@ -48,6 +48,14 @@ export function readEndpoint(config: DataSourceConfig): Endpoint {
   const database = decode(url.pathname.slice(1)) ?? user;
   const port = url.port === '' ? 5432 : Number(url.port);
 
+  // Ignoring a misspelt or unsupported one could send everything in the clear.
+  if (
+    [...url.searchParams.keys()].some(
+      (name) => /^ssl/i.test(name) && !/^ssl(mode|rootcert)?$/.test(name),
+    )
+  ) {
+    throw mistake('the only TLS parameters are ssl, sslmode and sslrootcert');
+  }
   // As in the JDBC driver, `ssl=true` asks for every check.
   const wantsTls = ['', 'true', '1'].includes(parameter('ssl')?.toLowerCase() ?? 'false');
   const modeName = parameter('sslmode')?.toLowerCase() ?? (wantsTls ? 'verify-full' : 'prefer');

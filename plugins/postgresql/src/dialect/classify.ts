@@ -54,7 +54,7 @@ const classes: readonly (readonly [RegExp, OpaqueTraits])[] = [
   [/^declare\b/, { ...atHome, access: 'read' }],
   [/^(prepare|load)\b/, { ...atHome, effect: 'pin' }],
   [/^(execute|call)\b/, { ...atHome, effect: 'unknown' }],
-  [/^do\b/, { ...definition, standalone: true, effect: 'unknown' }],
+  [/^do\b/, { ...definition, effect: 'unknown' }],
   [/^(reindex|cluster)\b/, { ...atHome, standalone: true }],
   [
     /^create( or replace)? ((global |local )?temp(orary)?\b|\w+ pg_temp\b)/,

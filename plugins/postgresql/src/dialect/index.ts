@@ -4,11 +4,13 @@ import { rowCodec } from '../rows/index.ts';
 import { schema } from './schema.ts';
 import { semantics } from './semantics.ts';
 import { settings } from './settings.ts';
+import { statements } from './statements.ts';
 import { syntax } from './syntax.ts';
 
 export const dialect: Dialect = {
   name: 'postgresql',
   syntax,
+  statements,
   semantics,
   rows: rowCodec,
   settings,

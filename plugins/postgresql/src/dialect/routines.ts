@@ -62,8 +62,36 @@ export function callEffect(name: string): SessionEffect | undefined {
       'Query the tables directly.',
     );
   }
+  if (name === 'pg_cancel_backend' || name === 'pg_terminate_backend') {
+    throw new Refusal(
+      `${name}(): a server process is not one client's`,
+      "Use the driver's cancel request.",
+    );
+  }
   if (name === 'set_config') return 'setting';
   if (name === 'nextval' || name === 'setval') return 'draw';
   if (name === 'currval' || name === 'lastval') return 'lastDrawn';
   return /^(pg_(try_)?advisory_lock(_shared)?|setseed)$/.test(name) ? 'pin' : undefined;
+}
+
+/** SET at the start of a statement, which tells it from the SET of an UPDATE. */
+const lastingSet =
+  /(?:^|;|\b(?:begin|then|else|loop)\s|\bexecute\s+(?:format\s*\(\s*)?')\s*(?:reset|set(?!\s+(?:local|constraints|transaction)\b))\s/i;
+const setConfig = /\bset_config\s*\((?:[^;](?!\bset_config\b))*/gi;
+const keptState =
+  /\bpg_(?:try_)?advisory_lock(?:_shared)?\b|\b(?:create|into)\s+(?:local\s+|global\s+)?temp(?:orary)?\b|\bpg_temp\b/i;
+
+export function codePins(code: string): boolean {
+  const lastingCall = (code.match(setConfig) ?? []).some((call) => !/,\s*true\s*\)/i.test(call));
+  if (
+    lastingCall ||
+    lastingSet.test(code) ||
+    /\bupdate\s+(?:pg_catalog\.)?pg_settings\b/i.test(code)
+  ) {
+    throw new Refusal(
+      'code on the server that changes a setting for the whole session',
+      'Send SET from the client, so that it reaches every shard and no other client.',
+    );
+  }
+  return keptState.test(code);
 }

@@ -2,7 +2,7 @@ import type { Semantics } from '@shardloom/spi';
 import { classify } from './classify.ts';
 import { columnType, keyReader } from './keys.ts';
 import { outputName } from './output-name.ts';
-import { callEffect } from './routines.ts';
+import { callEffect, codePins } from './routines.ts';
 
 /** AND over booleans is their least, and OR their greatest. */
 const aggregates = new Map<string, ReturnType<Semantics['aggregate']>>([
@@ -32,5 +32,6 @@ export const semantics: Semantics = {
   countType: columnType('int8', 20, -1, undefined),
   keyReader,
   callEffect,
+  codePins,
   classify,
 };

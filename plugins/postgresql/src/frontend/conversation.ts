@@ -126,7 +126,7 @@ export class Conversation {
 
   async #fail(error: unknown): Promise<void> {
     this.channel.checkOpen();
-    if (error instanceof ProtocolViolation) throw error;
+    if (error instanceof ProtocolViolation || this.session.broken) throw error;
     writeError(this.channel.out, 'ERROR', diagnose(error, this.logger), this.#commands.source);
     await this.session.fail();
     this.#workspace.sweep();

@@ -76,13 +76,14 @@ export const set = gated(
     const local = p.when(scoped, () => p.maybeOneOf('local', 'session')) === 'local';
     const action = p.when(!atSettingName(p), () => p.maybeOneOf('transaction', 'constraints'));
     p.when(action === 'transaction', transactionModes);
-    p.when(action === 'constraints', () => {
-      p.when(!p.accept('all'), () => p.list(qualifiedName));
+    const constraints = p.when(action === 'constraints', () => {
+      const named = p.when(!p.accept('all'), () => p.list(qualifiedName));
       p.oneOf('deferred', 'immediate');
+      return { action: 'setConstraints', all: named === undefined } as const;
     });
     if (action) {
-      const named = action === 'transaction' ? 'setTransaction' : 'setConstraints';
-      return { kind: 'transaction', action: named, start, stop: p.stop };
+      const what = constraints ?? ({ action: 'setTransaction' } as const);
+      return { kind: 'transaction', ...what, start, stop: p.stop };
     }
     const { names, reset } =
       p.when(atSettingName(p), assignment) ?? p.cases(specialForms, assignment);

@@ -1,0 +1,14 @@
+import type { Statements } from '@shardloom/spi';
+import { quoteName } from './syntax.ts';
+
+export const statements: Statements = {
+  checkCommit: 'SET CONSTRAINTS ALL IMMEDIATE',
+  forgetDrawn: 'DISCARD SEQUENCES',
+  // Unlike LOCK TABLE, a query needs no privilege that reading the table does not.
+  holdTables(tables) {
+    const names = tables.map(
+      ({ schema, name }, at) => `${quoteName(schema)}.${quoteName(name)} t${at}`,
+    );
+    return `SELECT FROM ${names.join(', ')} LIMIT 0`;
+  },
+};
