@@ -17,6 +17,7 @@ export const bind: Bind = (ast, { sql, fingerprint }, context) => {
   let facts: ReturnType<typeof gatherFacts> | undefined;
   const binding: Binding = {
     context,
+    sql,
     tables: [],
     columns: new Map(),
     undeclared: new Set(),
@@ -63,8 +64,13 @@ function bindRoot(binding: Binding, ast: Statement): Block {
   }
 }
 
-function insertOf(binding: Binding, { node }: Block, target: BoundTable): BoundInsert | undefined {
-  if (node.kind === 'insert') return bindInsert(binding, node, target.table);
+function insertOf(
+  binding: Binding,
+  { node, parts }: Block,
+  target: BoundTable,
+): BoundInsert | undefined {
+  if (node.kind === 'insert')
+    return bindInsert(binding, node, target.table, parts.at(-1)?.outputs?.length);
   return node.kind === 'copy' ? bindLoad(node, target.table) : undefined;
 }
 

@@ -8,6 +8,7 @@ import type { OpenTable, Relation, Scope } from './scope.ts';
 /** What binding one statement gathers on its way. */
 export interface Binding {
   readonly context: StatementContext;
+  readonly sql: string;
   readonly tables: OpenTable[];
   readonly columns: Map<ColumnRef, BoundColumn>;
   readonly undeclared: Set<string>;

@@ -1,5 +1,6 @@
 import type { Alias, FromItem, Identifier, Join, TableRef } from '@shardloom/ast';
 import type { Block, BoundColumn, Condition, Source } from '@shardloom/spi';
+import { originOf } from '@shardloom/spi';
 import { bindExpressions, type Binding } from './binding.ts';
 import { conjuncts, sameValue } from './conditions.ts';
 import { combine, freshColumn, namesOf, nest, noNames } from './scope.ts';
@@ -175,8 +176,11 @@ function sharedColumns(
     const sides = { left: find(left, name), right: find(right, name) };
     const equal = sameValue(sides.left, sides.right);
     equalities.push(...equal);
-    // A full join coalesces the sides, and sides of different types are converted.
-    if (join.type === 'full' || equal.length === 0) return freshColumn(name);
+    // A full join coalesces the sides, and sides of different types or collations are converted.
+    const [ours, theirs] = [sides.left, sides.right].map(
+      (side) => originOf(side)?.column.type.collation,
+    );
+    if (join.type === 'full' || equal.length === 0 || ours !== theirs) return freshColumn(name);
     return sides[join.type === 'right' ? 'right' : 'left'] ?? freshColumn(name);
   });
   return { columns, equalities, complete: true };

@@ -1,17 +1,23 @@
-import type { Copy, Insert, RowValue } from '@shardloom/ast';
+import type { Copy, Insert, Query, RowValue } from '@shardloom/ast';
 import type { BoundInsert, InsertRow, LogicalTable, Operand, TableColumn } from '@shardloom/spi';
 import type { Binding } from './binding.ts';
+import { expands } from './outputs.ts';
 
-export function bindInsert(binding: Binding, insert: Insert, table: LogicalTable): BoundInsert {
+/** `width` is the number of columns that the source gives, if that is known. */
+export function bindInsert(
+  binding: Binding,
+  insert: Insert,
+  table: LogicalTable,
+  width: number | undefined,
+): BoundInsert {
   const { source } = insert;
   if (!source) return { columns: [], rows: [{ node: undefined, operand: defaultOf }] };
 
-  const plain = !source.with && !source.limit && source.orderBy.length === 0;
-  const values = plain && source.body.kind === 'values' ? source.body.rows : undefined;
+  const values = plainRows(source);
   // Without a column list, a short row fills the first columns and leaves out the rest.
   const columns = insert.columns.length
     ? insert.columns.map(({ column }) => column.name)
-    : table.columns.slice(0, values?.[0]?.elements.length).map(({ name }) => name);
+    : table.columns.slice(0, values?.[0]?.elements.length ?? width ?? 0).map(({ name }) => name);
 
   const row = (node: RowValue): InsertRow => ({
     node,
@@ -23,6 +29,16 @@ export function bindInsert(binding: Binding, insert: Insert, table: LogicalTable
     },
   });
   return { columns, rows: values?.map(row) };
+}
+
+/** The rows of a source that is just VALUES, with one expression for each column. */
+function plainRows({ body, limit, orderBy, with: common }: Query): readonly RowValue[] | undefined {
+  if (body.kind !== 'values' || common || limit || orderBy.length > 0) return undefined;
+  const width = body.rows[0]?.elements.length;
+  const regular = body.rows.every(
+    ({ elements }) => elements.length === width && !elements.some(expands),
+  );
+  return regular ? body.rows : undefined;
 }
 
 export function bindLoad(copy: Copy, table: LogicalTable): BoundInsert {

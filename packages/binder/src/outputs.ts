@@ -1,4 +1,5 @@
 import type { Expression, SelectItem, Star } from '@shardloom/ast';
+import { findAll } from '@shardloom/ast';
 import type { Block, BoundColumn, Output, Term } from '@shardloom/spi';
 import { bindExpressions, type Binding } from './binding.ts';
 import { columnOf } from './conditions.ts';
@@ -12,11 +13,16 @@ export function outputsOf(
 ): Output[] | undefined {
   const groups = items.map(({ expression, alias }) => {
     if (expression.kind === 'star') return expandStar(expression, scope);
-    if (expression.kind === 'field' && !expression.field) return undefined;
+    if (expands(expression)) return undefined;
     const name = alias?.name ?? binding.context.dialect.semantics.outputName(expression);
     return [{ name, ...termOf(binding, expression) }];
   });
   return groups.every((group) => group !== undefined) ? groups.flat() : undefined;
+}
+
+/** Whether it stands for any number of columns: `t.*` or `(x).*`. */
+export function expands(expression: Expression): boolean {
+  return expression.kind === 'star' || (expression.kind === 'field' && !expression.field);
 }
 
 function expandStar({ qualifiers }: Star, scope: Scope): Output[] | undefined {
@@ -54,7 +60,10 @@ export function termResolver(
     if (expression.kind === 'literal' && expression.type === 'integer') {
       return outputs?.[Number(expression.value) - 1];
     }
+    // The server folds signs into a number, which then counts as a position.
+    if (expression.kind === 'unary' && binding.operand(expression)) return undefined;
     if (expression.kind === 'column' && expression.qualifiers.length === 0) {
+      if (items.some(hasUnknownName)) return undefined;
       const { name } = expression.name;
       const { columns, complete } = scope.names;
       const isInput = columns.some(({ column }) => column.name === name);
@@ -72,4 +81,11 @@ export function termResolver(
     subqueries.push(...bindExpressions(binding, [expression], scope));
     return termOf(binding, expression);
   };
+}
+
+/** `(SELECT * FROM t)` is named after a column of `t`. */
+function hasUnknownName({ alias, expression }: SelectItem): boolean {
+  if (alias || expression.kind !== 'subquery' || expression.form !== 'scalar') return false;
+  const [first] = findAll(expression, 'selectItem');
+  return first !== undefined && expands(first.expression);
 }

@@ -86,7 +86,9 @@ function bindSelect(
     where: conjuncts(binding, select.where),
     outputs,
     distinctOn: select.distinctOn.map((key) => resolve(key, 'output')),
-    groupBy: select.groupBy.flatMap(groupKeys).map((key) => resolve(key, 'input')),
+    groupBy: select.groupBy
+      .flatMap((key) => groupKeys(binding, key))
+      .map((key) => resolve(key, 'input')),
     orderBy: (query?.orderBy ?? []).map((item) => ({
       item,
       term: resolve(item.expression, 'output'),
@@ -96,9 +98,10 @@ function bindSelect(
   };
 }
 
-/** `GROUP BY (a, b)` groups by two columns, not by one row. */
-function groupKeys(expression: Expression): Expression[] {
-  return expression.kind === 'row' ? expression.elements.flatMap(groupKeys) : [expression];
+/** `GROUP BY (a, b)` groups by two columns, where `ROW(a, b)` is one value. */
+function groupKeys(binding: Binding, key: Expression): Expression[] {
+  if (key.kind !== 'row' || binding.sql[key.start] !== '(') return [key];
+  return key.elements.flatMap((element) => groupKeys(binding, element));
 }
 
 export function bindWith(

@@ -4,6 +4,7 @@ import { mapIds } from './ids.ts';
 import { takeInventory } from './inventory.ts';
 import { findPart, logicalNamer } from './part-names.ts';
 import { reachFinder } from './reach.ts';
+import { routineFinder } from './routines.ts';
 
 export const build: CatalogStage['build'] = (sources, layout, dialect): Catalog => {
   const inventory = takeInventory(sources, layout);
@@ -90,7 +91,7 @@ export const build: CatalogStage['build'] = (sources, layout, dialect): Catalog 
     logicalName: logicalNamer(inventory, maxIdentifierBytes),
     reachedBy: reach.inCode,
     codeBehind: reach.codeBehind,
-    routine: (name) => routines.get(name),
+    routine: routineFinder(routines, reach.codeBehind),
     collation(name) {
       // A property holds only if it holds on every source.
       const each = all.map((source) => source.collations.get(name));
@@ -100,7 +101,7 @@ export const build: CatalogStage['build'] = (sources, layout, dialect): Catalog 
         binary: each.every((collation) => collation?.binary),
       };
     },
-    isUserType: (name) => homeCatalog.types.some((type) => type.name.endsWith(`.${name}`)),
+    userType: (name) => homeCatalog.types.find((type) => type.name.endsWith(`.${name}`)),
     types: new Map(homeCatalog.types.map((type) => [type.id, type])),
     ids: (dataSource) => ids.get(dataSource),
   };

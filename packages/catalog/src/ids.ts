@@ -1,4 +1,4 @@
-import type { IdMap } from '@shardloom/spi';
+import type { IdMap, UserType } from '@shardloom/spi';
 import type { Inventory } from './inventory.ts';
 
 /** Each database numbers its tables and types by itself. Clients see the home source's numbers. */
@@ -16,13 +16,16 @@ export function mapIds(inventory: Inventory, dataSource: string): IdMap {
   }
 
   const byName = new Map(homeCatalog.types.map((type) => [type.name, type]));
-  const pairs = source.types.flatMap((local) => {
-    const atHome = byName.get(local.name);
-    return atHome && dataSource !== home ? [{ local, atHome }] : [];
-  });
-  return {
-    tables,
-    types: new Map(pairs.map(({ local, atHome }) => [local.id, atHome])),
-    localTypes: new Map(pairs.map(({ local, atHome }) => [atHome.id, local])),
-  };
+  // A shard's row type, and the array of it, stand for the shell's.
+  const logicalType = (name: string): string =>
+    name.replace(/(?<=\._?)[^._].*$/, (table) => logicalOf.get(table) ?? table);
+  const types = new Map<number, UserType>();
+  const localTypes = new Map<number, UserType>();
+  for (const local of source.types) {
+    const atHome = byName.get(logicalType(local.name));
+    if (!atHome || atHome === local) continue;
+    types.set(local.id, atHome);
+    if (atHome.name === local.name) localTypes.set(atHome.id, local);
+  }
+  return { tables, types, localTypes };
 }

@@ -31,7 +31,11 @@ describe.runIf(postgres).each(Object.entries(layouts))('DDL, sharding %s', (_, r
     );
     await shop.same('INSERT INTO t_new VALUES (3, 0), (4, 0)');
     await shop.same('SELECT * FROM t_new ORDER BY id, a');
+    await shop.same(
+      'ALTER TABLE t_new ADD CHECK (t_new.id > 0); CREATE INDEX ON t_new (a) WHERE t_new.a > 0',
+    );
     await shop.same('TRUNCATE t_new');
+    await shop.same('ANALYZE');
     await shop.same('VACUUM ANALYZE t_new, t_country');
     await shop.same('SELECT count(*) FROM t_new');
   });
@@ -97,6 +101,8 @@ describe.runIf(postgres).each(Object.entries(layouts))('DDL, sharding %s', (_, r
     ['CREATE TABLE t_plain (id bigint REFERENCES t_user)', /strict-schema/],
     ['CREATE TABLE t_new (id int, a int REFERENCES t_note)', /strict-schema/],
     ['CREATE TABLE t_new (a int)', /without its sharding key/],
+    ['CREATE TABLE t_new (id int, "ID" int UNIQUE)', /more than one/],
+    ["CREATE TABLE t_copy (made timestamptz DEFAULT 'now')", /'now'/],
     ['CREATE TEMP TABLE t_order (a int)', /name of the distributed table/],
     ['CREATE TABLE t_plain AS SELECT * FROM t_order', /distributed table "t_order"/],
     ['SELECT * INTO t_plain FROM t_order', /distributed table "t_order"/],
@@ -119,6 +125,13 @@ describe.runIf(postgres).each(Object.entries(layouts))('DDL, sharding %s', (_, r
       'CREATE FUNCTION twice(n numeric) RETURNS numeric AS $$ SELECT n * 2 $$ LANGUAGE sql IMMUTABLE',
     );
     await shop.same('SELECT sum(twice(amount)) FROM t_order');
+    const stable = (name, body) =>
+      `CREATE FUNCTION ${name}() RETURNS text AS $$ SELECT ${body}::text $$ LANGUAGE sql STABLE;`;
+    await shop.same(
+      stable('near', 'now()') + stable('far', 'near()') + stable('here', 'current_database()'),
+    );
+    await shop.refuses('UPDATE t_country SET name = far()', /far/);
+    await shop.refuses('SELECT here() FROM t_order', /here/);
     await shop.same(
       'CREATE VIEW countries AS SELECT code, name FROM t_country; SELECT * FROM countries',
     );
@@ -193,6 +206,10 @@ describe.runIf(postgres)('over tables that exist already', () => {
   test('a shell never answers for its table, nor a shard by its own name', async () => {
     await shop.refuses('SELECT total()', /"near"/);
     await shop.refuses('SELECT * FROM totals', /"near"/);
+    await shop.refuses(
+      'WITH near_0 AS (SELECT 2 AS id) SELECT * FROM near WHERE id = 2',
+      /name of a shard/,
+    );
     await shop.refuses('SELECT * FROM near_0', /one shard of "near"/);
   });
 });

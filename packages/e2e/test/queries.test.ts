@@ -93,6 +93,9 @@ const answered = [
   'SELECT DISTINCT ON (user_id) user_id, order_id FROM t_order ORDER BY user_id, order_id DESC',
   'SELECT order_id, row_number() OVER (PARTITION BY user_id ORDER BY order_id) FROM t_order ORDER BY 2, 1',
   'SELECT moods, mood FROM t_user',
+  'SELECT o, t_user FROM t_order o JOIN t_user USING (user_id)',
+  'SELECT id, (SELECT count(key) FROM jsonb_each(body)) FROM t_event',
+  'SELECT * FROM t_order a JOIN t_item b USING (user_id) JOIN t_user u ON u.user_id = a.user_id ORDER BY 1, 2, item_id',
   'SELECT count(*) FROM t_order WHERE placed < now()',
 ];
 
@@ -134,6 +137,23 @@ const refused = [
   ['WITH o AS (SELECT * FROM t_order) SELECT count(*) FROM o', /WITH/],
   ['SELECT status FROM t_order UNION SELECT status FROM t_order', /set operation/],
   ['SELECT (SELECT max(o.amount)) FROM t_order o', /outer query/],
+  [
+    'SELECT ARRAY(SELECT x FROM unnest(array_agg(o.order_id)) x ORDER BY 1) FROM t_order o',
+    /outer query/,
+  ],
+  ['SELECT (VALUES (count(o.order_id))) FROM t_order o', /outer query/],
+  ['SELECT (SELECT count(o.*)) FROM t_order o', /outer query/],
+  ['SELECT (SELECT max(amount) FROM generate_series(1, 1)) FROM t_order', /outer query/],
+  [
+    'SELECT * FROM (SELECT order_id FROM t_order ORDER BY 1 DESC) x LIMIT 3',
+    /ORDER BY in a subquery/,
+  ],
+  ['SELECT order_id FROM t_order ORDER BY - -1', /cannot resolve/],
+  [
+    'SELECT (SELECT * FROM (SELECT -order_id AS order_id) x) FROM t_order ORDER BY order_id',
+    /cannot resolve/,
+  ],
+  ["SELECT DISTINCT 'now'::timestamptz FROM t_order", /'now'/],
   ['SELECT t_order.count FROM t_order', /"count" as a column/],
   ['SELECT * FROM t_order, t_note', /only on ds_0/],
   ['SELECT ctid FROM t_order', /system column/],

@@ -72,6 +72,14 @@ describe.runIf(postgres)('transactions', () => {
       'ROLLBACK',
     ));
 
+  test("on a transaction's first source, now() is the server's own", () =>
+    script(
+      'CREATE TABLE log (id int, at timestamptz DEFAULT now())',
+      ...['BEGIN', 'INSERT INTO log (id) SELECT 1', 'SELECT id FROM log WHERE at = now()'],
+      'INSERT INTO t_country (code) VALUES ($$ZZ$$)',
+      ...['SELECT code FROM t_country, log WHERE seen = at', 'ROLLBACK'],
+    ));
+
   test('what would fail on one source is found before another commits', async () => {
     await shop.same('CREATE TABLE t_new (id int UNIQUE DEFERRABLE INITIALLY DEFERRED)');
     for (const twice of [2, 3]) await shop.fails(`INSERT INTO t_new VALUES (2), (3), (${twice})`);

@@ -36,6 +36,7 @@ describe.runIf(postgres).each(Object.entries(layouts))('writes, sharding %s', (_
     await shop.fails('UPDATE t_item SET qty = qty - 1 WHERE item_id = 48 OR qty > 1');
     await shop.fails("INSERT INTO t_user (user_id, code) VALUES (50, 'PT'), (51, 'XX')");
     await shop.fails("INSERT INTO t_event (id) VALUES (43), ('x')");
+    await shop.fails('INSERT INTO t_event VALUES (44, 1), (45)');
     await shop.fails("DELETE FROM t_country WHERE code = 'KE'");
   });
 
@@ -79,6 +80,13 @@ describe.runIf(postgres).each(Object.entries(layouts))('writes, sharding %s', (_
     ['INSERT INTO t_event VALUES (70), (70 + 1)', /cannot be decided/],
     ['INSERT INTO t_event VALUES (70.5)', /cannot be decided/],
     ["INSERT INTO t_tag VALUES ('12345678  ')", /cannot be decided/],
+    ['INSERT INTO t_event VALUES ((ROW(70, 3)).*)', /INSERT \.\.\. SELECT/],
+    ["INSERT INTO t_country VALUES ('A1', 'now', 1, 'Now')", /'now'/],
+    ["UPDATE t_country SET seen = 'now()'", /'now'/],
+    ["INSERT INTO t_country (VALUES ('A2'))", /default of "seen"/],
+    ["INSERT INTO t_country SELECT 'A3'", /default of "seen"/],
+    ["INSERT INTO t_country SELECT 'A4', 'x', 1, n FROM now() n", /in FROM/],
+    ['UPDATE t_country SET name = xmin::text', /xmin/],
     ['INSERT INTO t_event SELECT 70', /INSERT \.\.\. SELECT/],
     ['UPDATE t_event SET id = 70 WHERE id = 1', /sharding key/],
     ['INSERT INTO t_event VALUES (1) ON CONFLICT (id) DO UPDATE SET id = 70', /sharding key/],

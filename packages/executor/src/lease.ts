@@ -26,6 +26,7 @@ interface Held extends Branch {
 export class ConnectionLease implements Lease {
   settings = noSettings;
   enlistment: readonly string[] | undefined;
+  firstEnlisted: string | undefined;
   /** A list, since it is short and changes with every statement. */
   private readonly held: Held[] = [];
   private readonly waiting: Waiting = { abort: undefined };
@@ -76,6 +77,11 @@ export class ConnectionLease implements Lease {
     held.unsettled ||= held.enlisted;
   }
 
+  async enlist(dataSource: string): Promise<void> {
+    if (this.enlistment && !this.get(dataSource).enlisted)
+      await drain(this.run(dataSource, { sql: '' }));
+  }
+
   async runOnEnlisted(sql: string): Promise<void> {
     const enlisted = this.enlisted();
     for (const held of enlisted) if (held.unsettled) held.pooled.settings = undefined;
@@ -97,7 +103,7 @@ export class ConnectionLease implements Lease {
 
   async rollback(): Promise<void> {
     const enlisted = this.enlisted();
-    this.enlistment = undefined;
+    this.enlistment = this.firstEnlisted = undefined;
     await rollBack(enlisted);
     for (const held of enlisted) {
       if (held.unsettled) held.pooled.settings = undefined;
@@ -201,6 +207,7 @@ export class ConnectionLease implements Lease {
     this.committed = false;
     if (!this.enlistment || held.enlisted) return request;
     held.enlisted = true;
+    this.firstEnlisted ??= held.dataSource;
     return { ...request, prelude: [...this.enlistment, ...(request.prelude ?? [])] };
   }
 

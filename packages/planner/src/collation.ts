@@ -37,7 +37,7 @@ function ofExpression(planning: Planning, expression: Expression): Collation {
   walk(expression, (node) => {
     if (node.kind === 'collate') candidates.push(named(node.collation.name.name));
     else if (node.kind === 'field' || node.kind === 'star') candidates.push(unknown);
-    else if (node.kind === 'type' && catalog.isUserType(node.name)) candidates.push(unknown);
+    else if (node.kind === 'type' && catalog.userType(node.name)) candidates.push(unknown);
     else if (node.kind === 'column') {
       const column = statement.column(node);
       candidates.push(column ? ofColumn(planning, column) : unknown);

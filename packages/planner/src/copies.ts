@@ -43,6 +43,18 @@ export function requireDeterministic(
   }
 
   const { node } = statement.root;
+  const returning = 'returning' in node ? node.returning : [];
+  for (const { name, start } of findAll(node, 'column')) {
+    const stored = start < (returning[0]?.start ?? Infinity);
+    if (stored && dialect.semantics.systemColumn(name.name))
+      throw refuse(`the system column ${name.name}`);
+  }
+  for (const { text } of target.table.code) {
+    const varies = (planning.catalog.routine(text)?.behaviour ?? 'pure') !== 'pure';
+    if (varies && !target.table.columns.some((column) => column.default?.includes(text))) {
+      throw refuse(`the trigger or rule that calls ${text}()`, 'Drop it on each data source.');
+    }
+  }
   // Of two rows with one key, the first to arrive wins, and a query's order is not fixed.
   if (node.kind === 'insert' && node.onConflict && !statement.insert?.rows) {
     throw refuse('INSERT ... SELECT ... ON CONFLICT');

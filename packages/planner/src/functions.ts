@@ -1,8 +1,8 @@
-import type { Call } from '@shardloom/ast';
-import { findAll } from '@shardloom/ast';
-import type { Block } from '@shardloom/spi';
+import type { Call, ColumnRef } from '@shardloom/ast';
+import { childrenOf, findAll } from '@shardloom/ast';
+import type { Block, BoundColumn, Source } from '@shardloom/spi';
 import { blocksOf, Refusal, sourcesOf } from '@shardloom/spi';
-import { callName, isAggregate, narrowIt, ownCalls, resultCalls, routineOf } from './planning.ts';
+import { callName, isAggregate, narrowIt, ownCalls, routineOf } from './planning.ts';
 import type { Planning } from './planning.ts';
 
 /** The allow-list of functions for a statement whose rows are spread over several units. */
@@ -26,7 +26,9 @@ export function requireSpreadableCalls(planning: Planning): void {
   }
 
   for (const block of blocksOf(statement.root).slice(1)) {
-    const calls = [...resultCalls(block), ...ownCalls([block.select?.where])];
+    // The sides of a set operation are blocks of their own.
+    const clauses = childrenOf(block.node).filter(({ kind }) => kind !== 'setOperation');
+    const calls = block.node.kind === 'setOperation' ? [] : ownCalls(clauses);
     const outer = calls.find((call) => aggregatesOuterRows(planning, call, block));
     if (outer) {
       throw new Refusal(
@@ -51,9 +53,25 @@ function perRowCalls({ statement }: Planning): Call[] {
 /** An aggregate of only outer columns groups the outer query, though it is written inside. */
 function aggregatesOuterRows(planning: Planning, call: Call, block: Block): boolean {
   if (!isAggregate(planning, call)) return false;
-  const own = sourcesOf(block).flatMap((source) =>
-    source.kind === 'join' ? [] : source.kind === 'table' ? source.table.columns : source.columns,
-  );
-  const used = findAll(call, 'column').map((reference) => planning.statement.column(reference));
-  return used.length > 0 && !used.some((column) => column && own.includes(column));
+  const { statement } = planning;
+  const sources = sourcesOf(block);
+  const own = sources.flatMap(columnsOf);
+  const declared = blocksOf(statement.root).flatMap(sourcesOf).flatMap(columnsOf);
+  const tableNames = statement.tables.map(({ node }) => (node.alias?.name ?? node.name.name).name);
+
+  // The columns of a function in FROM are not known, but a name that nothing else has is one.
+  const isOwn = (reference: ColumnRef): boolean => {
+    const column = statement.column(reference);
+    if (column) return own.includes(column);
+    const { name } = reference.name;
+    const taken = tableNames.includes(name) || declared.some((other) => other.name === name);
+    return !taken && sources.some(({ kind }) => kind === 'other');
+  };
+  const used = findAll(call, 'column');
+  return used.length + findAll(call, 'star').length > 0 && !used.some(isOwn);
+}
+
+function columnsOf(source: Source): readonly BoundColumn[] {
+  if (source.kind === 'join') return [];
+  return source.kind === 'table' ? source.table.columns : source.columns;
 }

@@ -85,7 +85,9 @@ export class HiddenColumns {
   }
 
   private kindOf(call: Call): Aggregate['kind'] {
-    const builtIn = routineOf(this.planning, call)?.code === undefined;
+    // An extension's overload, such as max(citext), is turned down later by its result's type.
+    const builtIn =
+      call.name.qualifiers.length === 0 || routineOf(this.planning, call)?.code === undefined;
     const kind = builtIn
       ? this.planning.dialect.semantics.aggregate(call.name.name.name)
       : undefined;
@@ -116,10 +118,12 @@ export class HiddenColumns {
     return placement.keys.every((key) => key === base.column.name.toLowerCase());
   }
 
-  private text({ expression, column, owner }: Term): Text {
+  private text({ expression, column, owner: starOwner }: Term): Text {
     if (expression) return (context) => `(${context.text(expression)})`;
     const { syntax } = this.planning.dialect;
     const name = syntax.identifier(required(column, "a star's column").name);
+    const table = column?.base?.table;
+    const owner = starOwner ?? table?.node.alias?.name.name ?? table;
     if (owner === undefined) return () => name;
     if (typeof owner === 'string') return () => `${syntax.identifier(owner)}.${name}`;
     return (context) => `${context.text(owner.node.name.name)}.${name}`;

@@ -1,5 +1,5 @@
 import type { Copy } from '@shardloom/ast';
-import type { BoundInsert, Plan, Planner, Token } from '@shardloom/spi';
+import type { BoundInsert, Planner, Token } from '@shardloom/spi';
 import { Refusal, required } from '@shardloom/spi';
 import { clockTokens } from './clock.ts';
 import { requireDeterministic } from './copies.ts';
@@ -7,10 +7,9 @@ import { usedDefaults, type UsedDefault } from './defaults.ts';
 import { requireSpreadableCalls } from './functions.ts';
 import { narrowIt, type Planning } from './planning.ts';
 import { requireSafe } from './safety.ts';
-import { planScatterQuery } from './scatter-query.ts';
+import { planScatterQuery, type Scatter } from './scatter-query.ts';
 import { spreadOfBlock } from './spread.ts';
-
-type Scatter = Omit<Plan, 'tier'>;
+import { unfixedClockCheck } from './unfixed-clock.ts';
 
 const asItIs: Scatter = { tokens: [], recipe: { kind: 'concatenate' }, window: undefined };
 
@@ -23,10 +22,13 @@ export const plan: Planner = (statement, { units, fixClock }, context) => {
   const defaults = usedDefaults(planning);
   requireSafe(planning, defaults);
   const planned = units === 'one' ? asItIs : planScatter(planning, defaults);
+  const clock = fixClock ? clockTokens(planning, defaults) : [];
   return {
     ...planned,
     tier: units === 'one' ? 'direct' : 'scatter',
-    tokens: [...(fixClock ? clockTokens(planning, defaults) : []), ...planned.tokens],
+    tokens: [...clock, ...planned.tokens],
+    fixesClock: clock.length > 0,
+    check: units === 'one' ? undefined : unfixedClockCheck(planning),
   };
 };
 

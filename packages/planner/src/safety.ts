@@ -18,8 +18,8 @@ export function requireSafe(planning: Planning, defaults: readonly UsedDefault[]
   if (!spreadOut) return;
   const { name } = spreadOut.table;
 
-  const physical = statement.undeclared.find((column) =>
-    planning.dialect.semantics.isPhysicalColumn(column),
+  const physical = statement.undeclared.find(
+    (column) => planning.dialect.semantics.systemColumn(column) === 'location',
   );
   if (physical !== undefined) {
     throw new Refusal(`the system column ${physical} with "${name}"`, 'Use the primary key.');
@@ -129,11 +129,15 @@ function requireKeysUnchanged(
     expression.kind === 'column' &&
     expression.name.name === name &&
     (statement.insert !== undefined || statement.column(expression)?.base?.table === table);
+  // A key that is computed from other columns may change with any of them.
+  const computedKey = table.table.columns.some(
+    ({ name, computed }) => computed && keys.includes(name.toLowerCase()),
+  );
   for (const { column, path } of targets) {
-    if (!keys.includes(column.name.toLowerCase())) continue;
+    if (!computedKey && !keys.includes(column.name.toLowerCase())) continue;
     if (!multiple && !path && isItself(value, column.name)) continue;
     throw new Refusal(
-      `an update of "${column.name}", the sharding key of "${table.table.name}"`,
+      `an update of "${column.name}", in the sharding key of "${table.table.name}"`,
       'Delete the row and insert it again, in one transaction.',
     );
   }

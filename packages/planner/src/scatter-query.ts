@@ -8,8 +8,10 @@ import { sameTerm } from './same-term.ts';
 import { covers, groupsAreLocal, requireLocalPartitions, type Spread } from './spread.ts';
 import { planWindow } from './window.ts';
 
+export type Scatter = Pick<Plan, 'tokens' | 'recipe' | 'window'>;
+
 /** Plans a query whose rows are spread over the units: what they return, and how it is merged. */
-export function planScatterQuery(planning: Planning, spread: Spread): Omit<Plan, 'tier'> {
+export function planScatterQuery(planning: Planning, spread: Spread): Scatter {
   const block = planning.statement.root;
   const { query } = block;
   requireLocalPartitions(planning, block, spread);

@@ -187,6 +187,10 @@ function spreadOfDerived(
   const refuse = (what: string): Refusal =>
     new Refusal(`${what} in a subquery that reads "${spread.table}" from several shards`, narrowIt);
   if (block.query?.limit) throw refuse('LIMIT or OFFSET');
+  // SQL does not promise that this order reaches the client, but one database would keep it.
+  const { root } = planning.statement;
+  const keepsOrder = root.select && root.orderBy.length === 0 && !isGrouped(planning, root);
+  if (block.orderBy.length > 0 && keepsOrder) throw refuse('ORDER BY');
   if (isGrouped(planning, block) && !groupsAreLocal(block, spread)) throw refuse('aggregation');
   const distinct = block.select?.distinct && block.distinctOn.length === 0;
   if (distinct && !covers(block.outputs ?? [], spread)) throw refuse('DISTINCT');

@@ -33,6 +33,8 @@ export interface Syntax {
 export interface Statements {
   /** Fails if the open transaction could not commit, as far as can be told without committing. */
   readonly checkCommit: string;
+  /** Gives the time at which the transaction began, in microseconds since 1970. */
+  readonly transactionTime: string;
   /** Makes the connection forget what it last drew from each sequence. */
   readonly forgetDrawn: string;
   /** Waits for DDL on these tables to end, and keeps more from starting until the commit. */
@@ -48,8 +50,10 @@ export interface Semantics {
   aggregate(name: string): 'sum' | 'avg' | 'min' | 'max' | undefined;
   /** The built-in aggregate's result does not depend on the order of its rows. */
   orderInsensitive(name: string): boolean;
-  /** A system column whose values mean something only inside one physical table. */
-  isPhysicalColumn(name: string): boolean;
+  /** A system column that says where a row is in one physical table, or who wrote it there. */
+  systemColumn(name: string): 'location' | 'history' | undefined;
+  /** For a type that takes a word for the current time: whether the operand is that word. */
+  spellsNow(type: string, operand: Operand): ((values: Values) => boolean) | undefined;
   /** `integer` and `decimal` hold such numbers unchanged; `serial` has a sequence of its own. */
   declaredType(type: TypeName): 'text' | 'integer' | 'decimal' | 'serial' | 'other';
   /** The type that LIMIT and OFFSET take. */

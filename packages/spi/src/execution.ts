@@ -35,6 +35,10 @@ export interface Lease {
 
   /** The statements that enlist a source, starting with BEGIN. Unset outside a transaction. */
   enlistment: readonly string[] | undefined;
+  /** The source that the transaction reached first. */
+  readonly firstEnlisted: string | undefined;
+  /** Enlists a connected source now, rather than with its first statement. */
+  enlist(dataSource: string): Promise<void>;
   /** Runs a savepoint or similar statement on the sources that are already enlisted. */
   runOnEnlisted(sql: string): Promise<void>;
   /** Either ends the transaction everywhere, even when it rejects. */

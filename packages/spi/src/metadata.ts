@@ -94,6 +94,8 @@ export interface UserType {
   readonly id: number;
   /** Binary arrays and records carry the ids of the types inside them. */
   readonly shape: 'plain' | 'array' | 'record';
+  /** Columns of this type have a default of the type's own. */
+  readonly hasDefault?: boolean;
   /** An enum's labels, in order. */
   readonly labels: readonly string[] | undefined;
 }
@@ -174,7 +176,7 @@ export interface Catalog {
   codeBehind(code: string): string[];
   routine(name: string): Routine | undefined;
   collation(name: string): Collation | undefined;
-  isUserType(name: string): boolean;
+  userType(name: string): UserType | undefined;
   /** By the id at home. */
   readonly types: ReadonlyMap<number, UserType>;
   ids(dataSource: string): IdMap | undefined;

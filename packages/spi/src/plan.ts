@@ -43,6 +43,10 @@ export interface Rendered {
 export interface Plan {
   readonly tier: 'direct' | 'scatter';
   readonly tokens: readonly Token[];
+  /** Its tokens write `Values.transactionTime`. */
+  readonly fixesClock: boolean;
+  /** Throws a `Refusal` for values under which the plan is not exact. */
+  readonly check: ((values: Values) => void) | undefined;
   readonly recipe: Recipe;
   /** LIMIT and OFFSET, which the merger applies. */
   readonly window: ((values: Values) => RowWindow) | undefined;

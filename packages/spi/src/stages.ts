@@ -52,7 +52,7 @@ export type CompileRoute = (
 /** One statement has a plan for each variant, since its values decide how many units it has. */
 export interface Variant {
   readonly units: 'one' | 'many';
-  /** Several connections take part in the transaction, or may, and must agree on its time. */
+  /** It runs somewhere other than on the one connection whose clock the transaction goes by. */
   readonly fixClock: boolean;
 }
 

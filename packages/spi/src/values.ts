@@ -15,7 +15,7 @@ export interface Values {
   text(slot: number): string;
   literal(slot: number): LiteralValue;
   readonly parameters: readonly Parameter[];
-  /** When the transaction began, in microseconds since 1970. */
+  /** When the transaction began, in microseconds since 1970. Only for a plan that `fixesClock`. */
   readonly transactionTime: number;
 }
 

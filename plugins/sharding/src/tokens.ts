@@ -1,7 +1,7 @@
 import type { Identifier } from '@shardloom/ast';
 import { findAll } from '@shardloom/ast';
 import type { BoundStatement, BoundTable, Catalog, DataNode, Dialect, Token } from '@shardloom/spi';
-import { required } from '@shardloom/spi';
+import { Refusal, required } from '@shardloom/spi';
 
 /** Puts a unit's physical names wherever the statement has a sharded table's logical one. */
 export function nameTokens(
@@ -20,6 +20,12 @@ export function nameTokens(
       return text;
     };
     return { start: name.start, stop: name.stop, render };
+  }
+
+  for (const { name } of findAll(statement.ast, 'with').flatMap(({ tables }) => tables)) {
+    if (name.name === table.table.name || catalog.logicalName(name.name) !== table.table.name)
+      continue;
+    throw new Refusal(`WITH "${name.name}", which is also the name of a shard`, 'Rename it.');
   }
 
   const tokens = [table.node.name.name, ...table.mentions].map((name) =>

@@ -8,6 +8,7 @@ import {
   newPartName,
   omitting,
   rename,
+  renameTable,
   replace,
   stepOn,
   targetsOf,
@@ -45,7 +46,7 @@ export function alterTable(command: Command, statement: AlterTable): CommandStep
       constraints.filter((constraint) => omitted.includes(constraint)),
     );
     return stepOn(target.dataSource, [
-      ...rename(command, statement.table.name.name, target.table),
+      ...renameTable(command, statement, target),
       ...omitting(actions, dropped),
       ...onColumns.map((constraint) => replace(constraint, '')),
       ...perAction.flatMap((tokens) => tokens ?? []),
@@ -115,6 +116,17 @@ function checkAction(command: Command, table: LogicalTable, action: AlterAction)
         return;
       }
     case 'addColumn':
+      if (!table.columns.some(({ name }) => name === action.column.name.name)) {
+        requireNotKey(action.column.name.name, 'an addition of');
+      }
+      if (
+        table.placement.kind === 'replicated' &&
+        catalog.userType(action.column.type.name)?.hasDefault
+      ) {
+        refuse(
+          `a new column whose type has a default in "${table.name}", whose copies could differ`,
+        );
+      }
       if (isDistributed(table) && drawsFromSequence(command, action.column)) {
         refuse(
           `a new serial or identity column in "${table.name}": each node would number its own rows`,

@@ -1,4 +1,12 @@
-import type { Identifier, QualifiedName, Span } from '@shardloom/ast';
+import type {
+  AlterTable,
+  CreateIndex,
+  CreateTable,
+  Identifier,
+  QualifiedName,
+  Span,
+} from '@shardloom/ast';
+import { findAll } from '@shardloom/ast';
 import type {
   CommandStep,
   DataNode,
@@ -64,6 +72,21 @@ export function replace({ start, stop }: Span, text: string): Token {
 
 export function rename({ dialect }: Command, name: Identifier, to: string): Token[] {
   return to === name.name ? [] : [replace(name, dialect.syntax.identifier(to, name.quoted))];
+}
+
+/** Renames the statement's table, also where it qualifies a column. */
+export function renameTable(
+  command: Command,
+  statement: CreateTable | AlterTable | CreateIndex,
+  target: Target,
+): Token[] {
+  const { name } = statement.table.name;
+  const qualifiers = findAll(statement, 'column').flatMap(
+    ({ qualifiers }) => qualifiers.at(-1) ?? [],
+  );
+  return [name, ...qualifiers.filter((qualifier) => qualifier.name === name.name)].flatMap(
+    (mention) => rename(command, mention, target.table),
+  );
 }
 
 /** What a new index or constraint is called on a target. */

@@ -1,6 +1,7 @@
 import type { ColumnDefinition, Constraint, ReferentialAction, References } from '@shardloom/ast';
 import { findAll } from '@shardloom/ast';
 import type { LogicalTable, Token } from '@shardloom/spi';
+import { Refusal } from '@shardloom/spi';
 import { isShell, lookUp, newPartName, rename, unenforceable } from './command.ts';
 import type { Command, Target } from './command.ts';
 
@@ -14,7 +15,10 @@ export interface Declared {
 /** Checks each constraint, and returns the foreign keys that no node can enforce. */
 export function checkConstraints(command: Command, declared: Declared): Constraint[] {
   const { table } = declared;
-  for (const column of declared.columns) checkKeyCollation(command, table, column);
+  for (const column of declared.columns) {
+    checkKeyCollation(command, table, column);
+    checkFrozenDefault(command, table, column);
+  }
   return declared.constraints.filter((constraint) => {
     const { type, columns, references } = constraint;
     if (type === 'primaryKey' || type === 'unique' || type === 'exclude') {
@@ -70,6 +74,21 @@ function isGenerated(
   const calls =
     stored === undefined ? [] : findAll(command.parser.parse(`SELECT ${stored}`), 'call');
   return calls.some((call) => command.dialect.semantics.callEffect(call.name.name.name) === 'draw');
+}
+
+/** The server reads a default of 'now' once, and each copy would read it at another moment. */
+function checkFrozenDefault(
+  { dialect }: Command,
+  table: LogicalTable,
+  column: ColumnDefinition,
+): void {
+  const words = findAll(column, 'literal').map(({ value }) => value.trim().toLowerCase());
+  if (table.placement.kind !== 'replicated' || !words.includes('now')) return;
+  if (dialect.semantics.declaredType(column.type) === 'text') return;
+  throw new Refusal(
+    `a default of 'now' in "${table.name}", whose copies would differ`,
+    'Use now().',
+  );
 }
 
 function checkKeyCollation(command: Command, table: LogicalTable, column: ColumnDefinition): void {

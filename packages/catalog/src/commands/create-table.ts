@@ -7,7 +7,7 @@ import {
   lookUp,
   lookUpNew,
   omitting,
-  rename,
+  renameTable,
   replace,
   stepOn,
   targetsOf,
@@ -51,7 +51,7 @@ export function createTable(command: Command, statement: CreateTable): CommandSt
     const omitted = omittedOn(table, target, loose);
     const onColumns = omitted.filter((constraint) => !elements.includes(constraint));
     return stepOn(target.dataSource, [
-      ...rename(command, reference.name.name, target.table),
+      ...renameTable(command, statement, target),
       ...omitting(elements, omitted),
       ...onColumns.map((constraint) => replace(constraint, '')),
       ...constraintTokens(command, declared, target, omitted),
@@ -73,10 +73,13 @@ function specialKind({
 }
 
 function requireKeyColumns(table: LogicalTable, columns: readonly string[]): void {
-  const missing = keysOf(table).find((key) => !columns.some((name) => name.toLowerCase() === key));
-  if (missing === undefined) return;
-  throw new Refusal(
-    `CREATE TABLE "${table.name}" without its sharding key, "${missing}"`,
-    'Add the column, or correct shardingColumn in the rule.',
-  );
+  for (const key of keysOf(table)) {
+    // Rules name columns in any case, so two that differ only by case are as bad as none.
+    const { length } = columns.filter((name) => name.toLowerCase() === key);
+    if (length === 1) continue;
+    throw new Refusal(
+      `CREATE TABLE "${table.name}" ${length === 0 ? 'without' : 'with more than one of'} its sharding key, "${key}"`,
+      'Correct the columns, or shardingColumn in the rule.',
+    );
+  }
 }

@@ -5,6 +5,7 @@ import {
   newPartName,
   omitting,
   rename,
+  renameTable,
   stepOn,
   targetsOf,
   type Command,
@@ -23,7 +24,7 @@ export function createIndex(command: Command, statement: CreateIndex): CommandSt
       command.catalog.partName(table, logical, target) ??
       newPartName(command, table, logical, target);
     return stepOn(target.dataSource, [
-      ...rename(command, statement.table.name.name, target.table),
+      ...renameTable(command, statement, target),
       ...(name ? rename(command, name, physical(name.name)) : []),
     ]);
   });

@@ -56,7 +56,7 @@ function planSteps(command: Command, statement: Statement): Planned {
       return {
         steps: tableCommand(command, statement),
         changesSchema: statement.command === 'drop',
-        standalone: statement.command === 'vacuum' || statement.command === 'lock',
+        standalone: statement.command !== 'drop' && statement.command !== 'truncate',
         effect: undefined,
       };
     case 'opaque': {

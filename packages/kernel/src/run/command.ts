@@ -31,7 +31,7 @@ export async function routeCommand(
   const context = contextOf(client, await client.schema.load());
   const { catalog } = context;
   const plan = stages.catalog.planCommand(ast, context, props.strictSchema);
-  const values = new StatementValues(client, text);
+  const values = new StatementValues(client.database.parser, text);
   const route = stages.route(decorators, undefined, catalog);
   const physical = plan.steps.flatMap(({ unit: planned, tokens, prelude }) => {
     const template = stages.rewrite(text.sql, [], tokens, dialect.syntax);
@@ -90,7 +90,7 @@ export async function runSet(
   if (names.some((name) => dialect.settings.isTransient(name))) {
     // The statement reaches only the sources that are enlisted, and one of them has to check it.
     await lease.connect([home]);
-    await drain(lease.run(home, { sql: '' }));
+    await lease.enlist(home);
     await transaction.setMode('mode', sql, 'SET TRANSACTION');
     return completed(reset ? 'RESET' : 'SET');
   }

@@ -1,47 +1,23 @@
-import type { ExecuteOptions, Format, Plan, Rendered, Request, ResultStream } from '@shardloom/spi';
-import type { Route, RowWindow, StatementText, Values } from '@shardloom/spi';
+import type {
+  ExecuteOptions,
+  Format,
+  Plan,
+  Request,
+  ResultStream,
+  StatementText,
+} from '@shardloom/spi';
 import { readsSideBySide, required } from '@shardloom/spi';
 import type { DataPlan } from '../compile/data-plan.ts';
 import type { Client } from '../session/client.ts';
 import { restater } from './diagnostics.ts';
 import { applyEffects } from './effects.ts';
-import { holdShells, inSourceOrder, locksRows, sourceBySource } from './lock-order.ts';
+import { holdShells, locksRows, sourceBySource } from './lock-order.ts';
+import type { Routed } from './route.ts';
 import { cancellable, collect, finishing } from './streams.ts';
-import { StatementValues } from './text.ts';
-import { showSql, type Physical } from './units.ts';
-
-/** One execution of a cached plan: where it goes and what each unit is sent. */
-export interface Routed {
-  readonly values: Values;
-  readonly route: Route;
-  readonly plan: Plan;
-  readonly window: RowWindow | undefined;
-  readonly physical: readonly (Physical & Rendered)[];
-}
+import { showSql } from './units.ts';
 
 /** A page this short is cheaper to hold than to fetch piece by piece. */
 const bufferedRows = 1000;
-
-export function routeData(
-  client: Client,
-  data: DataPlan,
-  text: StatementText,
-  options: ExecuteOptions,
-): Routed {
-  const { transaction } = client;
-  const values = new StatementValues(client, text, options.parameters);
-  const found = data.route([], values);
-  const many = found.length > 1;
-  const route =
-    many && data.statement.target ? inSourceOrder(data.catalog, found, (unit) => unit) : found;
-  const fixClock = many || transaction.state !== 'none';
-  const { plan, template } = data.variant({ units: many ? 'many' : 'one', fixClock }, text);
-  const physical = route.map((unit, ordinal) => {
-    const { sql, parameters } = template(unit, ordinal, values);
-    return { unit, sql, parameters };
-  });
-  return { values, route, plan, window: plan.window?.(values), physical };
-}
 
 /** Gives the stream itself, not a promise of it, when there is nothing to wait for. */
 export function runData(

@@ -4,9 +4,10 @@ import type { Compiled } from '../compile/compiled.ts';
 import type { DataPlan } from '../compile/data-plan.ts';
 import type { Client } from '../session/client.ts';
 import { routeCommand, runCommand, runSet } from './command.ts';
-import { routeData, runData, type Routed } from './data.ts';
+import { runData } from './data.ts';
 import { runLoad } from './load.ts';
 import { runPreview } from './preview.ts';
+import { routeData, type Routed } from './route.ts';
 import { secondOpinion } from './second-opinion.ts';
 import { completed, finishing } from './streams.ts';
 import { scan } from './text.ts';
@@ -80,7 +81,7 @@ function routeAndRun(
   text: StatementText,
   options: ExecuteOptions,
 ): ResultStream | Promise<ResultStream> {
-  let routed: Routed;
+  let routed: Routed | Promise<Routed>;
   try {
     routed = routeData(client, data, text, options);
   } catch (error) {
@@ -89,5 +90,6 @@ function routeAndRun(
       throw reason;
     });
   }
-  return runData(client, data, text, routed, options);
+  if (!(routed instanceof Promise)) return runData(client, data, text, routed, options);
+  return routed.then((ready) => runData(client, data, text, ready, options));
 }

@@ -3,7 +3,7 @@ import type { Completion, ExecuteOptions, LoadSink, Outcome, StatementText } fro
 import { required, SqlError } from '@shardloom/spi';
 import type { DataPlan } from '../compile/data-plan.ts';
 import type { Client } from '../session/client.ts';
-import { routeData } from './data.ts';
+import { routeData } from './route.ts';
 import { restater } from './diagnostics.ts';
 import { splitLoad } from './split-load.ts';
 import { showSql } from './units.ts';
@@ -56,7 +56,7 @@ async function wholeLoad(
 ): Promise<LoadSink> {
   const { lease, transaction, notify } = client;
   const { catalog } = data;
-  const { physical } = routeData(client, data, text, options);
+  const { physical } = await routeData(client, data, text, options);
   showSql(client, text.sql, physical);
   if (physical.length > 1) transaction.ensure();
   await lease.connect(physical.map(({ unit }) => unit.dataSource));

@@ -3,7 +3,7 @@ import { Refusal } from '@shardloom/spi';
 import { compile } from '../compile/compile.ts';
 import type { Client } from '../session/client.ts';
 import { routeCommand } from './command.ts';
-import { routeData } from './data.ts';
+import { routeData } from './route.ts';
 import { collect } from './streams.ts';
 import type { Physical } from './units.ts';
 
@@ -43,5 +43,5 @@ async function physicalOf(
   ) {
     throw new Refusal('PREVIEW of a COPY whose data decides where it goes', 'Preview an INSERT.');
   }
-  return routeData(client, compiled.plan, text, options).physical;
+  return (await routeData(client, compiled.plan, text, options)).physical;
 }

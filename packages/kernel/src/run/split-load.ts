@@ -47,7 +47,7 @@ export function splitLoad(
   );
   const splitter = database.dialect.bulk.splitter(copy, columns, wanted);
   transaction.ensure();
-  const values = new StatementValues(client, text);
+  const values = new StatementValues(database.parser, text);
 
   let buckets = new Map<object, Bucket>();
   let held = { rows: 0, bytes: 0 };

@@ -2,7 +2,6 @@ import type { LiteralValue } from '@shardloom/ast';
 import type { Parameter, SqlParser, StatementText, Values } from '@shardloom/spi';
 import { SqlError } from '@shardloom/spi';
 import { slotText } from '../compile/guards.ts';
-import type { Client } from '../session/client.ts';
 
 /** A syntax tree takes a few hundred bytes for each of these, and every client waits for it. */
 const maxShapeLength = 8_000_000;
@@ -29,10 +28,10 @@ export function split(parser: SqlParser, sql: string): StatementText[] {
 
 /** The values of one execution. */
 export class StatementValues implements Values {
-  private time: number | undefined;
+  transactionTime = NaN;
 
   constructor(
-    private readonly client: Client,
+    private readonly parser: SqlParser,
     private readonly statement: StatementText,
     public parameters: readonly Parameter[] = [],
   ) {}
@@ -42,10 +41,6 @@ export class StatementValues implements Values {
   }
 
   literal(slot: number): LiteralValue {
-    return this.client.database.parser.readLiteral(this.text(slot));
-  }
-
-  get transactionTime(): number {
-    return (this.time ??= this.client.transaction.time);
+    return this.parser.readLiteral(this.text(slot));
   }
 }

@@ -1,4 +1,4 @@
-import type { Lease, Settings } from '@shardloom/spi';
+import type { Catalog, Lease, Settings } from '@shardloom/spi';
 import type { SharedSchema, Snapshot } from '../schema.ts';
 
 const noSettings: Settings = new Map();
@@ -16,6 +16,10 @@ export class SchemaView {
   /** Unset when it has to be read first. */
   get ready(): Snapshot | undefined {
     return this.changed.size === 0 ? this.shared.current : this.own;
+  }
+
+  get latestCatalog(): Catalog {
+    return (this.own ?? this.shared.current).catalog;
   }
 
   async load(): Promise<Snapshot> {

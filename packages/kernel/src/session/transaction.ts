@@ -1,7 +1,7 @@
 import type { TransactionControl } from '@shardloom/ast';
 import type { Diagnostic, Lease } from '@shardloom/spi';
 import { Refusal, SqlError } from '@shardloom/spi';
-import { microseconds } from './clock.ts';
+import { restater } from '../run/diagnostics.ts';
 import { Cursors } from './cursors.ts';
 import type { SchemaView } from './schema-view.ts';
 import type { SessionSettings, SettingsState } from './settings.ts';
@@ -25,7 +25,8 @@ export class Transaction {
   /** Set while a commit is under way. It never rejects. */
   committing: Promise<unknown> | undefined;
   readonly cursors = new Cursors();
-  private began = 0;
+  /** When it began by the clock of its first source, once that has been asked. */
+  time: number | undefined;
   private steps: readonly Step[] = [];
   private settingsBefore: SettingsState;
 
@@ -36,10 +37,6 @@ export class Transaction {
     private readonly notify: (notice: Diagnostic) => void,
   ) {
     this.settingsBefore = settings.state;
-  }
-
-  get time(): number {
-    return this.state === 'none' ? microseconds() : this.began;
   }
 
   requireUsable(): void {
@@ -143,7 +140,6 @@ export class Transaction {
 
   private begin(state: 'batch' | 'open', steps: readonly Step[]): void {
     this.state = state;
-    this.began = microseconds();
     this.settingsBefore = this.settings.state;
     this.record(steps);
   }
@@ -157,7 +153,11 @@ export class Transaction {
   private async commitAndPublish(): Promise<void> {
     const { durable } = this.settings.state;
     this.leave();
-    await this.lease.commit();
+    await this.lease.commit().catch((error: unknown) => {
+      // Deferred constraints are checked now, and a shard reports them under its own names.
+      const restate = restater(this.schema.latestCatalog, '', '');
+      throw error instanceof SqlError ? new SqlError(restate(error.diagnostic)) : error;
+    });
     this.settings.restore({ current: durable, durable });
     await this.schema.publish();
   }
@@ -171,6 +171,7 @@ export class Transaction {
   private leave(): void {
     this.state = 'none';
     this.ended++;
+    this.time = undefined;
     this.cursors.closeSince(0);
     this.settings.restore(this.settingsBefore);
   }

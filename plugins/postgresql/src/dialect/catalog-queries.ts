@@ -131,11 +131,12 @@ export interface TypeRow {
   name: string;
   id: number;
   shape: 'plain' | 'array' | 'record';
+  hasDefault: boolean;
   labels: string[] | null;
 }
 
 export const typeQuery = asJson(`
-  SELECT n.nspname || '.' || t.typname AS name, t.oid::int8 AS id,
+  SELECT n.nspname || '.' || t.typname AS name, t.oid::int8 AS id, t.typdefault IS NOT NULL AS "hasDefault",
          CASE WHEN t.typcategory = 'A' THEN 'array' WHEN t.typtype = 'c' THEN 'record' ELSE 'plain' END AS shape,
          (SELECT json_agg(enumlabel ORDER BY enumsortorder) FROM pg_enum WHERE enumtypid = t.oid) AS labels
   FROM pg_type t JOIN pg_namespace n ON n.oid = t.typnamespace WHERE ${userSchema}`);

@@ -43,20 +43,15 @@ export function behaviourOf(
   volatility: string,
   code: string | undefined,
 ): Routine['behaviour'] {
-  if (code !== undefined) {
-    // A user's routine that touches an unsharded table fails on the shards, where there is none.
-    const readsClock = [...clockTypes.keys()].some((clock) =>
-      new RegExp(`\\b${clock}\\b`, 'i').test(code),
-    );
-    return volatility === 'v' || readsClock ? 'random' : 'pure';
-  }
+  // A user's routine that touches an unsharded table fails on the shards, where there is none.
+  if (code !== undefined) return volatility === 'v' ? 'random' : 'pure';
   if (clockTypes.has(name)) return 'clock';
   if (perRow.test(name)) return 'random';
   return volatility === 'v' || aboutTheServer.test(name) ? 'local' : 'pure';
 }
 
 export function callEffect(name: string): SessionEffect | undefined {
-  if (/^(query|table|cursor|schema|database)_to_xml|^ts_stat$/.test(name)) {
+  if (/^(query|table|cursor|schema|database)_to_xml|^ts_(stat|rewrite)$/.test(name)) {
     throw new Refusal(
       `${name}(), which reads tables behind its back`,
       'Query the tables directly.',

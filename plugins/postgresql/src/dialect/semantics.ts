@@ -21,7 +21,20 @@ export const semantics: Semantics = {
   nullsSortFirst: false,
   aggregate: (name) => aggregates.get(name),
   orderInsensitive: (name) => aggregates.has(name),
-  isPhysicalColumn: (name) => name === 'ctid' || name === 'tableoid',
+  systemColumn(name) {
+    if (name === 'ctid' || name === 'tableoid') return 'location';
+    return /^[xc]m(in|ax)$/.test(name) ? 'history' : undefined;
+  },
+  spellsNow(type, operand) {
+    if (!/^time(stamp)?(tz)?$/.test(type)) return undefined;
+    if (operand.kind !== 'slot' && operand.kind !== 'parameter') return undefined;
+    const { kind, index } = operand;
+    return (values) => {
+      const text =
+        kind === 'slot' ? values.literal(index).value : values.parameters[index]?.bytes?.toString();
+      return /^[\s()]*now[\s()]*$/i.test(text ?? '');
+    };
+  },
   declaredType({ name, modifiers, arrayDimensions }) {
     if (arrayDimensions > 0) return 'other';
     if (['text', 'varchar', 'bpchar'].includes(name)) return 'text';

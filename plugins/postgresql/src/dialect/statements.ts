@@ -3,6 +3,7 @@ import { quoteName } from './syntax.ts';
 
 export const statements: Statements = {
   checkCommit: 'SET CONSTRAINTS ALL IMMEDIATE',
+  transactionTime: 'SELECT (extract(epoch FROM pg_catalog.now()) * 1000000)::int8',
   forgetDrawn: 'DISCARD SEQUENCES',
   // Unlike LOCK TABLE, a query needs no privilege that reading the table does not.
   holdTables(tables) {
