@@ -68,7 +68,9 @@ export function termResolver(
       const { columns, complete } = scope.names;
       const isInput = columns.some(({ column }) => column.name === name);
       const isOutput = items.some(
-        (item) => (item.alias?.name ?? semantics.outputName(item.expression)) === name,
+        (item) =>
+          !expands(item.expression) &&
+          (item.alias?.name ?? semantics.outputName(item.expression)) === name,
       );
       if (isOutput && prefer === 'output') return outputs?.find((output) => output.name === name);
       // An unknown input column of this name would win, and nobody can say that there is none.

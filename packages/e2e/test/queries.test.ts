@@ -93,6 +93,7 @@ const answered = [
   'SELECT DISTINCT ON (user_id) user_id, order_id FROM t_order ORDER BY user_id, order_id DESC',
   'SELECT order_id, row_number() OVER (PARTITION BY user_id ORDER BY order_id) FROM t_order ORDER BY 2, 1',
   'SELECT moods, mood FROM t_user',
+  'SELECT (t_user.*)::text FROM t_user',
   'SELECT o, t_user FROM t_order o JOIN t_user USING (user_id)',
   'SELECT id, (SELECT count(key) FROM jsonb_each(body)) FROM t_event',
   'SELECT * FROM t_order a JOIN t_item b USING (user_id) JOIN t_user u ON u.user_id = a.user_id ORDER BY 1, 2, item_id',

@@ -86,6 +86,7 @@ describe.runIf(postgres).each(Object.entries(layouts))('writes, sharding %s', (_
     ["INSERT INTO t_country (VALUES ('A2'))", /default of "seen"/],
     ["INSERT INTO t_country SELECT 'A3'", /default of "seen"/],
     ["INSERT INTO t_country SELECT 'A4', 'x', 1, n FROM now() n", /in FROM/],
+    ["UPDATE t_country SET rate = 't_country'::regclass::int", /regclass/],
     ['UPDATE t_country SET name = xmin::text', /xmin/],
     ['INSERT INTO t_event SELECT 70', /INSERT \.\.\. SELECT/],
     ['UPDATE t_event SET id = 70 WHERE id = 1', /sharding key/],
@@ -129,6 +130,11 @@ describe.runIf(postgres).each(Object.entries(layouts))('writes, sharding %s', (_
     );
     expect(stderr).toMatch(/COPY t_event, line 4/);
     await sameInPsql('COPY t_event (id) FROM STDIN;\n80\nxx\n\\.\nCOPY t_event FROM STDIN;\n\\.\n');
+  });
+
+  test('COPY cannot leave copies with different times', async () => {
+    const { stderr } = await psql(shop.subject, 'COPY t_country FROM STDIN;\nB3\tx\t1\tnow\n\\.\n');
+    expect(stderr).toMatch(/Shardloom cannot run the word 'now'/);
   });
 
   test('COPY TO has one header', async () => {

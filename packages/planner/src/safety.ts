@@ -24,6 +24,15 @@ export function requireSafe(planning: Planning, defaults: readonly UsedDefault[]
   if (physical !== undefined) {
     throw new Refusal(`the system column ${physical} with "${name}"`, 'Use the primary key.');
   }
+  const objectId = findAll(statement.ast, 'type').find(
+    (type) => planning.dialect.semantics.declaredType(type) === 'objectId',
+  );
+  if (objectId) {
+    throw new Refusal(
+      `a cast to ${objectId.name} with "${name}": each data source has its own ids`,
+      'Look the id up first.',
+    );
+  }
   if (findAll(statement.ast, 'table').some(({ sample }) => sample)) {
     throw new Refusal(`TABLESAMPLE with "${name}"`, 'Filter with WHERE random() < fraction.');
   }

@@ -54,8 +54,11 @@ export interface Semantics {
   systemColumn(name: string): 'location' | 'history' | undefined;
   /** For a type that takes a word for the current time: whether the operand is that word. */
   spellsNow(type: string, operand: Operand): ((values: Values) => boolean) | undefined;
-  /** `integer` and `decimal` hold such numbers unchanged; `serial` has a sequence of its own. */
-  declaredType(type: TypeName): 'text' | 'integer' | 'decimal' | 'serial' | 'other';
+  /**
+   * `integer` and `decimal` hold such numbers unchanged; `serial` has a sequence of its own;
+   * `objectId` holds the number that one database gives to an object.
+   */
+  declaredType(type: TypeName): 'text' | 'integer' | 'decimal' | 'serial' | 'objectId' | 'other';
   /** The type that LIMIT and OFFSET take. */
   readonly countType: ColumnType;
   /**

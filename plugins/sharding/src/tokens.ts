@@ -35,8 +35,13 @@ export function nameTokens(
   // A whole row is selected under its table's name, which must stay the logical one.
   const { name: logical } = table.table;
   for (const item of table.mentions.length > 0 ? findAll(statement.ast, 'selectItem') : []) {
-    if (item.alias || semantics.outputName(item.expression) !== logical) continue;
-    if (findAll(item, 'column').some(({ name }) => table.mentions.includes(name))) {
+    if (
+      item.alias ||
+      item.expression.kind === 'star' ||
+      semantics.outputName(item.expression) !== logical
+    )
+      continue;
+    if (table.mentions.some(({ start }) => start >= item.start && start < item.stop)) {
       const render = (): string => ` AS ${syntax.identifier(logical)} `;
       tokens.push({ start: item.stop, stop: item.stop, render });
     }

@@ -1,12 +1,25 @@
 import type { Copy } from '@shardloom/ast';
-import type { Completion, ExecuteOptions, LoadSink, Outcome, StatementText } from '@shardloom/spi';
+import type {
+  Completion,
+  ExecuteOptions,
+  LoadSink,
+  Outcome,
+  StatementText,
+  TableColumn,
+} from '@shardloom/spi';
 import { required, SqlError } from '@shardloom/spi';
 import type { DataPlan } from '../compile/data-plan.ts';
 import type { Client } from '../session/client.ts';
-import { routeData } from './route.ts';
-import { restater } from './diagnostics.ts';
 import { splitLoad } from './split-load.ts';
-import { showSql } from './units.ts';
+import { wholeLoad } from './whole-load.ts';
+
+export interface Load {
+  readonly data: DataPlan;
+  readonly copy: Copy;
+  readonly text: StatementText;
+  /** The columns loaded, in order. Empty for an undistributed table, whose data is never read. */
+  readonly columns: readonly TableColumn[];
+}
 
 /** Starts a statement whose rows the client sends afterwards. */
 export async function runLoad(
@@ -14,70 +27,28 @@ export async function runLoad(
   data: DataPlan,
   copy: Copy,
   text: StatementText,
-  options: ExecuteOptions,
+  { more }: ExecuteOptions,
 ): Promise<Outcome> {
   const { table } = required(data.statement.target, 'the table of a load');
+  const { placement } = table;
   const names = required(data.statement.insert, 'the columns of a load').columns;
   const shape = client.database.dialect.bulk.shape(copy, names.length);
+  const columns = (placement.kind === 'whole' ? [] : names).map((name) => {
+    const column = table.columns.find((candidate) => candidate.name === name);
+    if (column) return column;
+    const message = `column "${name}" of relation "${table.name}" does not exist`;
+    throw new SqlError({ code: '42703', message });
+  });
 
-  let sink: LoadSink;
-  if (table.placement.kind === 'partitioned') {
-    const columns = names.map((name) => {
-      const column = table.columns.find((candidate) => candidate.name === name);
-      if (column) return column;
-      throw new SqlError({
-        code: '42703',
-        message: `column "${name}" of relation "${table.name}" does not exist`,
-      });
-    });
-    sink = splitLoad(client, { data, copy, text, columns, keys: table.placement.keys });
-  } else {
-    sink = await wholeLoad(client, data, text, options);
-  }
-
+  const load = { data, copy, text, columns };
+  const sink: LoadSink =
+    placement.kind === 'partitioned'
+      ? splitLoad(client, load, placement.keys)
+      : await wholeLoad(client, load);
   async function end(): Promise<Completion> {
     const completion = await sink.end();
-    if (!options.more) await client.transaction.settle();
+    if (!more) await client.transaction.settle();
     return completion;
   }
-  return {
-    kind: 'load',
-    shape,
-    sink: { write: (chunk) => sink.write(chunk), abort: (why) => sink.abort(why), end },
-  };
-}
-
-/** Every unit gets all of the data, as it comes. */
-async function wholeLoad(
-  client: Client,
-  data: DataPlan,
-  text: StatementText,
-  options: ExecuteOptions,
-): Promise<LoadSink> {
-  const { lease, transaction, notify } = client;
-  const { catalog } = data;
-  const { physical } = await routeData(client, data, text, options);
-  showSql(client, text.sql, physical);
-  if (physical.length > 1) transaction.ensure();
-  await lease.connect(physical.map(({ unit }) => unit.dataSource));
-
-  const sinks = physical.map(({ unit, sql }, ordinal) => {
-    const onNotice = ordinal === 0 ? notify : undefined;
-    return lease.load(unit.dataSource, {
-      sql,
-      restate: restater(catalog, text.sql, sql),
-      onNotice,
-    });
-  });
-  const each = <Result>(act: (sink: LoadSink) => Promise<Result>): Promise<Result[]> =>
-    Promise.all(sinks.map(act));
-  return {
-    async write(chunk) {
-      await each((sink) => sink.write(chunk));
-    },
-    async abort(reason) {
-      await each((sink) => sink.abort(reason));
-    },
-    end: async () => required((await each((sink) => sink.end()))[0], 'a completion'),
-  };
+  return { kind: 'load', shape, sink: { ...sink, end } };
 }

@@ -1,26 +1,10 @@
-import type { Copy } from '@shardloom/ast';
-import type {
-  Diagnostic,
-  LoadRow,
-  LoadSink,
-  RouteUnit,
-  StatementText,
-  TableColumn,
-} from '@shardloom/spi';
+import type { Diagnostic, LoadRow, LoadSink, RouteUnit } from '@shardloom/spi';
 import { cancelled, Refusal, required, SqlError } from '@shardloom/spi';
-import type { DataPlan } from '../compile/data-plan.ts';
 import type { Client } from '../session/client.ts';
 import { restater } from './diagnostics.ts';
+import type { Load } from './load.ts';
 import { StatementValues } from './text.ts';
 import { showSql } from './units.ts';
-
-export interface SplitLoad {
-  readonly data: DataPlan;
-  readonly copy: Copy;
-  readonly text: StatementText;
-  readonly columns: readonly TableColumn[];
-  readonly keys: readonly string[];
-}
 
 interface Bucket {
   readonly unit: RouteUnit;
@@ -37,7 +21,8 @@ const bytesHeld = 8 * 2 ** 20;
  */
 export function splitLoad(
   client: Client,
-  { data, copy, text, columns, keys }: SplitLoad,
+  { data, copy, text, columns }: Load,
+  keys: readonly string[],
 ): LoadSink {
   const { database, lease, transaction } = client;
   const { catalog } = data;

@@ -20,6 +20,10 @@ function candidate(expression: Expression): Candidate | undefined {
   switch (expression.kind) {
     case 'column':
       return strong(expression.name.name);
+    case 'star': {
+      const table = expression.qualifiers.at(-1);
+      return table && strong(table.name);
+    }
     case 'call':
       return strong(expression.name.name.name);
     case 'field':

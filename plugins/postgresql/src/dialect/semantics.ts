@@ -39,6 +39,7 @@ export const semantics: Semantics = {
     if (arrayDimensions > 0) return 'other';
     if (['text', 'varchar', 'bpchar'].includes(name)) return 'text';
     if (/^(small|big)?serial[248]?$/.test(name)) return 'serial';
+    if (/^reg(class|type|proc|procedure|namespace)$/.test(name)) return 'objectId';
     if (/^int[248]$/.test(name)) return 'integer';
     return name === 'numeric' && modifiers.length === 0 ? 'decimal' : 'other';
   },
