@@ -6,6 +6,8 @@ import { Writer } from '../wire/writer.ts';
 import type { Endpoint } from './url.ts';
 
 const keepAliveDelayMs = 30_000;
+/** Shared by all sockets, since each read is copied out before the next begins. */
+const scratch = Buffer.allocUnsafe(64 * 1024);
 
 /** Opens a socket, with TLS if the endpoint wants it, and gives it to `use`, all within a time. */
 export async function dial<Result>(
@@ -13,12 +15,22 @@ export async function dial<Result>(
   timeoutMs: number,
   use: (socket: net.Socket) => Promise<Result>,
 ): Promise<Result> {
-  const socket = net.connect({
+  const socket: net.Socket = net.connect({
     host: endpoint.host,
     port: endpoint.port,
     noDelay: true,
     keepAlive: true,
     keepAliveInitialDelay: keepAliveDelayMs,
+    // This spares each read a 64 KB allocation and the trip through the stream's own buffer.
+    onread: {
+      buffer: scratch,
+      callback(length) {
+        const chunk = Buffer.allocUnsafe(length);
+        scratch.copy(chunk, 0, 0, length);
+        socket.emit('data', chunk);
+        return true;
+      },
+    },
   });
   let timer: NodeJS.Timeout | undefined;
   const failure = new Promise<never>((_, reject) => {

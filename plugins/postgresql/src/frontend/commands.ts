@@ -3,6 +3,7 @@ import type {
   Completion,
   ExecuteOptions,
   Format,
+  Outcome,
   ResultColumn,
   Session,
   StatementText,
@@ -50,8 +51,10 @@ export class Commands {
       }
       this.source = { text, offset: statement.offset };
       const options = statement === statements.at(-1) ? last : notLast;
-      const started = await this.#start(statement, options, this.#describeRows);
-      completion = started instanceof Cursor ? await started.relay(Infinity) : started;
+      const started =
+        this.#deallocate(statement) ??
+        this.#follow(await this.session.execute(statement, options), this.#describeRows);
+      completion = await (started instanceof Cursor ? started.relay(Infinity) : started);
       workspace.sweep(completion);
     }
     return completion;
@@ -134,22 +137,25 @@ export class Commands {
     this.channel.out.signal(fromServer.closeComplete);
   }
 
-  #open(portal: Portal, more: boolean, suspendable: boolean): Promise<Cursor | Completion> {
+  async #open(portal: Portal, more: boolean, suspendable: boolean): Promise<Cursor | Completion> {
     const { parameters, formats } = portal;
     const { name, prepared } = portal.statement;
     const options = { parameters, formats, more, suspendable, recurring: name !== '' };
-    return this.#start(prepared.statement, options, (columns) => checkColumns(prepared, columns));
+    return (
+      this.#deallocate(prepared.statement) ??
+      this.#follow(await this.session.execute(prepared.statement, options), (columns) =>
+        checkColumns(prepared, columns),
+      )
+    );
   }
 
-  async #start(
-    statement: StatementText,
-    options: ExecuteOptions,
-    onColumns: OnColumns,
-  ): Promise<Cursor | Completion> {
+  /** Comes before every statement, and so also stops those of a client that has gone. */
+  #deallocate({ sql }: StatementText): Completion | undefined {
     this.channel.checkOpen();
-    const deallocated = this.workspace.deallocate(statement.sql);
-    if (deallocated !== undefined) return deallocated;
-    const outcome = await this.session.execute(statement, options);
+    return this.workspace.deallocate(sql);
+  }
+
+  #follow(outcome: Outcome, onColumns: OnColumns): Cursor | Promise<Completion> {
     return outcome.kind === 'result'
       ? new Cursor(this.channel, outcome.stream, onColumns)
       : copyIn(this.channel, outcome.shape, outcome.sink);

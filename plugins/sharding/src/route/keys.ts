@@ -27,7 +27,7 @@ export function union<Item>(
   items: readonly Item[],
   positions: (item: Item) => Positions,
 ): Positions {
-  const [only] = items;
+  const only = items[0];
   if (items.length === 1 && only !== undefined) return positions(only);
   const found = new Set<number>();
   for (const item of items) {

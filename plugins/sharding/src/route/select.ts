@@ -25,7 +25,9 @@ export function routeByConditions(
 
   return (_, values) => {
     const found = selectors.map((select) => select(values));
-    const [own] = found;
+    const own = found[0];
+    if (tables.length === 1 && own?.size === 1)
+      for (const position of own) return [unitAt(position)];
     if (tables.length > 1 || own?.size === 0) {
       const single = oneUnit(tables, found, wholeAt[0]);
       if (single) return single;
