@@ -108,9 +108,6 @@ importers:
       pg:
         specifier: ^8.23.1
         version: 8.23.1
-      shardloom:
-        specifier: workspace:^
-        version: link:../shardloom
     devDependencies:
       pg-copy-streams:
         specifier: ^7.0.0

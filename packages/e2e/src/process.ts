@@ -1,10 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 
-const manifest = createRequire(import.meta.url).resolve('shardloom/package.json');
-const executable = join(dirname(manifest), 'dist/bin.js');
+const executable = join(import.meta.dirname, '../../shardloom/dist/bin.js');
 
 export interface Running {
   readonly pid: number;
