@@ -1,5 +1,5 @@
 import type { Connection } from '@shardloom/spi';
-import { drain, messageOf, SqlError } from '@shardloom/spi';
+import { allFinished, drain, messageOf, SqlError } from '@shardloom/spi';
 
 export interface Branch {
   readonly dataSource: string;
@@ -11,10 +11,7 @@ export interface Branch {
  * constraint, a lost connection, or an error in rows that nobody read.
  */
 export async function checkAll(branches: readonly Branch[], sql: string): Promise<void> {
-  const outcomes = await Promise.allSettled(
-    branches.map(({ connection }) => connection.query(sql)),
-  );
-  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  await allFinished(branches.map(({ connection }) => connection.query(sql)));
 }
 
 /**

@@ -1,7 +1,7 @@
 import type { OpenExecutor, Settings } from '@shardloom/spi';
-import { required } from '@shardloom/spi';
+import { noSettings, required } from '@shardloom/spi';
 import { ConnectionLease } from './lease.ts';
-import { noSettings, Pool } from './pool.ts';
+import { Pool } from './pool.ts';
 import { Turnstile } from './turnstile.ts';
 
 export const openExecutor: OpenExecutor = async ({ sources, home, dialect }) => {

@@ -1,9 +1,9 @@
 import type { Description, Lease, LoadSink, Request, ResultStream } from '@shardloom/spi';
 import type { ExecutorOptions, Settings, TextRow } from '@shardloom/spi';
-import { cancelled, drain, Refusal, required } from '@shardloom/spi';
+import { cancelled, drain, noSettings, Refusal, required } from '@shardloom/spi';
 import { checkAll, commitInTurn, rollBack, type Branch } from './commit.ts';
 import { shutDown, stateLost } from './errors.ts';
-import { noSettings, type Pool, type Pooled } from './pool.ts';
+import { type Pool, type Pooled } from './pool.ts';
 import type { Waiting } from './queue.ts';
 import type { Turnstile } from './turnstile.ts';
 

@@ -1,9 +1,7 @@
 import type { Connection, DataSourceConfig, Driver, Settings } from '@shardloom/spi';
-import { messageOf, SqlError } from '@shardloom/spi';
+import { messageOf, noSettings, SqlError } from '@shardloom/spi';
 import { shutDown } from './errors.ts';
 import { WaitQueue, type Waiting } from './queue.ts';
-
-export const noSettings: Settings = new Map();
 
 export interface Pooled {
   readonly connection: Connection;

@@ -7,6 +7,8 @@ import type { Format, Parameter } from './values.ts';
 /** Session settings by lower-case name. A map is never changed, so identity means equality. */
 export type Settings = ReadonlyMap<string, string>;
 
+export const noSettings: Settings = new Map();
+
 /** A way to reach databases of one dialect. Its service type is the URL scheme that it serves. */
 export interface BackEnd {
   readonly dialect: string;

@@ -1,4 +1,4 @@
-export type * from './backend.ts';
+export * from './backend.ts';
 export * from './blocks.ts';
 export type * from './bound.ts';
 export type * from './config.ts';
@@ -12,6 +12,6 @@ export * from './plugin.ts';
 export type * from './results.ts';
 export type * from './session.ts';
 export type * from './stages.ts';
-export type * from './values.ts';
+export * from './values.ts';
 export type { Span } from '@shardloom/ast';
 export * from './streams.ts';

@@ -39,3 +39,17 @@ export type Key =
 /** `digits` times ten to the minus `scale`. */
 export type Decimal =
   { readonly digits: bigint; readonly scale: number } | 'NaN' | 'Infinity' | '-Infinity';
+
+/** The text of a literal or parameter, before any conversion. NULL is the empty string. */
+export function textOf(
+  { kind, index }: Extract<Operand, { index: number }>,
+  values: Values,
+): string {
+  if (kind === 'slot') return values.literal(index).value;
+  return values.parameters[index]?.bytes?.toString() ?? '';
+}
+
+/** No formats mean text, and a single one applies to everything. */
+export function formatAt(formats: readonly Format[], index: number): Format {
+  return formats[formats.length === 1 ? 0 : index] ?? 'text';
+}

@@ -1,6 +1,6 @@
 import type { Call } from '@shardloom/ast';
 import type { BoundStatement, Catalog, Semantics, StatementContext, Values } from '@shardloom/spi';
-import { Refusal } from '@shardloom/spi';
+import { Refusal, textOf } from '@shardloom/spi';
 
 /** What a query or write does to the connection that runs it. */
 export interface Effects {
@@ -19,16 +19,16 @@ export function effectsOf(
 ): Effects | undefined {
   const having = (effect: string): Call[] =>
     statement.calls.filter((call) => semantics.callEffect(call.name.name.name) === effect);
+  const settings = having('setting').map((call) => settingOf(statement, call));
+  // Every piece of code is judged, since one that does not pin may still be refused.
+  const pinsByCode = codeRun(statement, catalog).map((code) => semantics.codePins(code));
   const effects = {
-    settings: having('setting').map((call) => settingOf(statement, call)),
-    pins:
-      codeRun(statement, catalog).filter((code) => semantics.codePins(code)).length +
-        having('pin').length >
-      0,
+    settings,
+    pins: pinsByCode.includes(true) || having('pin').length > 0,
     draws: having('draw').length > 0 || drawsByDefault(statement, semantics),
     readsLastDrawn: having('lastDrawn').length > 0,
   };
-  const { settings, pins, draws, readsLastDrawn } = effects;
+  const { pins, draws, readsLastDrawn } = effects;
   return settings.length > 0 || pins || draws || readsLastDrawn ? effects : undefined;
 }
 
@@ -51,12 +51,7 @@ function settingOf(statement: BoundStatement, call: Call): Effects['settings'][n
       'Give the name as a literal or parameter, and the scope as true or false.',
     );
   }
-  const { kind, index } = operand;
-  const text = (values: Values): string =>
-    kind === 'slot'
-      ? values.literal(index).value
-      : (values.parameters[index]?.bytes?.toString() ?? '');
-  return { name: (values) => text(values).toLowerCase(), local: scope.value === true };
+  return { name: (values) => textOf(operand, values).toLowerCase(), local: scope.value === true };
 }
 
 function drawsByDefault({ target, insert }: BoundStatement, semantics: Semantics): boolean {

@@ -6,12 +6,12 @@ import type {
   ResultStream,
   StatementText,
 } from '@shardloom/spi';
-import { readsSideBySide, required } from '@shardloom/spi';
+import { formatAt, readsSideBySide, required } from '@shardloom/spi';
 import type { DataPlan } from '../compile/data-plan.ts';
 import type { Client } from '../session/client.ts';
 import { restater } from './diagnostics.ts';
 import { applyEffects } from './effects.ts';
-import { holdShells, locksRows, sourceBySource } from './lock-order.ts';
+import { connectBehindShells, locksRows, sourceBySource } from './lock-order.ts';
 import type { Routed } from './route.ts';
 import { cancellable, collect, finishing } from './streams.ts';
 import { showSql } from './units.ts';
@@ -34,9 +34,7 @@ export function runData(
   const dataSources = route.map(({ dataSource }) => dataSource);
   const connecting =
     flow === 'page' && new Set(dataSources).size > 1
-      ? client.lease
-          .connect([client.database.home, ...dataSources])
-          ?.then(() => holdShells(client, data))
+      ? connectBehindShells(client, data, dataSources)
       : client.lease.connect(dataSources);
   if (!connecting) return start(client, data, text, routed, options, flow);
   return connecting.then(() => start(client, data, text, routed, options, flow));
@@ -110,9 +108,8 @@ function formatsOf(
   asked: readonly Format[] | undefined,
 ): readonly Format[] | undefined {
   if (recipe.kind !== 'merge' || recipe.hidden === 0) return asked;
-  const visible = (column: number): Format => asked?.[asked.length > 1 ? column : 0] ?? 'text';
   const length = recipe.width + recipe.hidden;
   return Array.from({ length }, (_, column) =>
-    column < recipe.width ? visible(column) : 'binary',
+    column < recipe.width ? formatAt(asked ?? [], column) : 'binary',
   );
 }

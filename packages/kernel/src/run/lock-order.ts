@@ -42,10 +42,12 @@ export function sourceBySource(
  * A paged read opens all its sources at once and keeps their locks. DDL starts at the shells, so
  * waiting for it there keeps the two from meeting halfway.
  */
-export async function holdShells(
+export async function connectBehindShells(
   { lease, database }: Client,
   { statement }: DataPlan,
+  dataSources: readonly string[],
 ): Promise<void> {
+  await lease.connect([database.home, ...dataSources]);
   const tables = statement.tables
     .map(({ table }) => table)
     .filter(({ placement }) => placement.kind !== 'whole');

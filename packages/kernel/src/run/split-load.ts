@@ -1,5 +1,5 @@
 import type { Diagnostic, LoadRow, LoadSink, RouteUnit } from '@shardloom/spi';
-import { cancelled, Refusal, required, SqlError } from '@shardloom/spi';
+import { allFinished, cancelled, Refusal, required, SqlError } from '@shardloom/spi';
 import type { Client } from '../session/client.ts';
 import { restater } from './diagnostics.ts';
 import type { Load } from './load.ts';
@@ -106,9 +106,7 @@ export function splitLoad(
       }
     };
     // No source may still be sending when a failure is reported and the rollback begins.
-    sending = Promise.allSettled(dataSources.map(inTurn)).then((outcomes) => {
-      for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
-    });
+    sending = allFinished(dataSources.map(inTurn));
     // The next round, or the end, is what reports it.
     sending.catch(() => undefined);
   }

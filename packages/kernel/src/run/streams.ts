@@ -2,7 +2,7 @@ import type { ResultEvent, ResultStream } from '@shardloom/spi';
 import { cancelled, required } from '@shardloom/spi';
 import type { Client } from '../session/client.ts';
 
-export function replay(events: readonly ResultEvent[]): ResultStream {
+function replay(events: readonly ResultEvent[]): ResultStream {
   let next = 0;
   return {
     read: () => Promise.resolve(required(events[next++], 'an event')),

@@ -1,7 +1,6 @@
-import type { Catalog, Lease, Settings } from '@shardloom/spi';
+import type { Catalog, Lease } from '@shardloom/spi';
+import { noSettings } from '@shardloom/spi';
 import type { SharedSchema, Snapshot } from '../schema.ts';
-
-const noSettings: Settings = new Map();
 
 /** The schema as one client sees it: the shared one, plus its own DDL until that is committed. */
 export class SchemaView {

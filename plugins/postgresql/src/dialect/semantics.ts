@@ -1,4 +1,5 @@
 import type { Semantics } from '@shardloom/spi';
+import { textOf } from '@shardloom/spi';
 import { classify } from './classify.ts';
 import { columnType, keyReader } from './keys.ts';
 import { outputName } from './output-name.ts';
@@ -28,12 +29,7 @@ export const semantics: Semantics = {
   spellsNow(type, operand) {
     if (!/^time(stamp)?(tz)?$/.test(type)) return undefined;
     if (operand.kind !== 'slot' && operand.kind !== 'parameter') return undefined;
-    const { kind, index } = operand;
-    return (values) => {
-      const text =
-        kind === 'slot' ? values.literal(index).value : values.parameters[index]?.bytes?.toString();
-      return /^[\s()]*now[\s()]*$/i.test(text ?? '');
-    };
+    return (values) => /^[\s()]*now[\s()]*$/i.test(textOf(operand, values));
   },
   declaredType({ name, modifiers, arrayDimensions }) {
     if (arrayDimensions > 0) return 'other';

@@ -1,7 +1,7 @@
-import { SqlError } from '@shardloom/spi';
+import { formatAt, SqlError } from '@shardloom/spi';
 import type { Completion, Format, Parameter, Prepared, ResultColumn } from '@shardloom/spi';
 import type { Message } from '../wire/message.ts';
-import { formatAt, readFormat } from '../wire/results.ts';
+import { readFormat } from '../wire/results.ts';
 import type { Cursor } from './cursor.ts';
 
 /** What Parse makes. The unnamed statement has the empty name. */

@@ -1,4 +1,4 @@
-import { SqlError } from '@shardloom/spi';
+import { formatAt, SqlError } from '@shardloom/spi';
 import type { BulkShape, Completion, Format, ResultColumn } from '@shardloom/spi';
 import { fromServer } from './codes.ts';
 import type { Message } from './message.ts';
@@ -13,11 +13,6 @@ export function readFormat(message: Message): Format {
   if (code === 0) return 'text';
   if (code === 1) return 'binary';
   throw new SqlError({ code: '22023', message: `unsupported format code: ${code}` });
-}
-
-/** No formats mean text, and a single one applies to everything. */
-export function formatAt(formats: readonly Format[], index: number): Format {
-  return formats[formats.length === 1 ? 0 : index] ?? 'text';
 }
 
 export function readOid(message: Message): number {
