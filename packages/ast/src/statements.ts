@@ -1,6 +1,6 @@
 import type { Ddl } from './ddl.ts';
 import type { Expression, Variable } from './expressions.ts';
-import type { Identifier, Span } from './names.ts';
+import type { Identifier, QualifiedName, Span } from './names.ts';
 import type { Limit, Query, TableRef } from './queries.ts';
 import type { Copy, Write } from './writes.ts';
 
@@ -32,6 +32,8 @@ export type TransactionControl = Span & { readonly kind: 'transaction' } & (
         readonly action: 'begin';
         readonly form: 'begin' | 'start';
         /** WITH CONSISTENT SNAPSHOT. */ readonly snapshot?: boolean;
+        /** In MySQL, where it is the only mode that this statement can set. */
+        readonly access?: 'readOnly' | 'readWrite';
       }
     | {
         readonly action: 'commit' | 'rollback';
@@ -41,7 +43,11 @@ export type TransactionControl = Span & { readonly kind: 'transaction' } & (
     | { readonly action: 'savepoint' | 'release' | 'rollbackTo'; readonly name: Identifier }
     /** But not SET TRANSACTION SNAPSHOT, which is opaque. */
     | { readonly action: 'setTransaction' }
-    | { readonly action: 'setConstraints'; readonly all: boolean }
+    | {
+        readonly action: 'setConstraints';
+        /** Unset for ALL. */ readonly names?: readonly QualifiedName[] | undefined;
+        readonly deferred: boolean;
+      }
   );
 
 /** SET and RESET. */
@@ -108,6 +114,8 @@ export interface DeclareCursor extends Span {
   readonly kind: 'declareCursor';
   readonly name: Identifier;
   readonly binary: boolean;
+  /** Unset if it has neither SCROLL nor NO SCROLL. */
+  readonly scroll: boolean | undefined;
   /** WITH HOLD. */
   readonly hold: boolean;
   readonly query: Query;
@@ -118,8 +126,15 @@ export interface CursorCommand extends Span {
   readonly command: 'fetch' | 'move' | 'close';
   /** Unset in CLOSE ALL. */
   readonly name: Identifier | undefined;
-  /** How many rows it goes forward, with Infinity for ALL. Unset for any other way of moving. */
-  readonly forward: number | undefined;
+  /** Unset in CLOSE. */
+  readonly move: CursorMove | undefined;
+}
+
+export interface CursorMove {
+  /** `forward` visits every row on its way, and the others only the one where they end. */
+  readonly way: 'forward' | 'absolute' | 'relative';
+  /** Negative for going back, or if `absolute` for counting from the end. ALL is infinite. */
+  readonly count: number;
 }
 
 export interface Explain extends Span {

@@ -1,4 +1,4 @@
-import type { Expression, Statement } from '@shardloom/ast';
+import type { Copy, Expression, Statement } from '@shardloom/ast';
 import { childrenOf, findAll } from '@shardloom/ast';
 import type { Bind, Block, BoundInsert, BoundTable } from '@shardloom/spi';
 import { hintsIn, sourcesOf } from '@shardloom/spi';
@@ -7,7 +7,7 @@ import { gatherFacts, restrictTo } from './facts.ts';
 import { bindInsert, bindLoad } from './inserts.ts';
 import { operandFinder } from './operands.ts';
 import { bindQuery, emptyBlock } from './queries.ts';
-import { nest, rootScope } from './scope.ts';
+import { nest, rootScope, type Namespace } from './scope.ts';
 import { bindOwnTable, bindWrite } from './writes.ts';
 
 /**
@@ -34,6 +34,7 @@ export const bind: Bind = (ast, { sql, fingerprint }, context) => {
   return {
     ast,
     hint: hintsIn(sql.slice(0, ast.start)),
+    isFragment: context.fetching !== undefined || context.held === true,
     tables: binding.tables,
     root,
     target,
@@ -72,11 +73,26 @@ function bindRoot(binding: Binding, ast: Statement): Block {
         [ast.where, ...(ast.assignments ?? [])],
         nest(rootScope, names),
       );
-      return { ...emptyBlock, node: ast, from: sources, subqueries };
+      const outputs = ast.direction === 'to' ? exported(ast, names) : undefined;
+      return { ...emptyBlock, node: ast, from: sources, subqueries, outputs };
     }
     default:
       throw new TypeError(`a statement of kind "${ast.kind}" has no rows to bind`);
   }
+}
+
+function exported({ columns: listed }: Copy, { columns, complete }: Namespace): Block['outputs'] {
+  const all = columns.map(({ column }) => column);
+  const chosen = listed.length
+    ? listed.map(({ name }) => all.find((column) => column.name === name))
+    : all.filter(({ base }) => !base?.column.computed);
+  if (!complete || !chosen.every((column) => column !== undefined)) return undefined;
+  return chosen.map((column) => ({
+    name: column.name,
+    column,
+    expression: undefined,
+    owner: undefined,
+  }));
 }
 
 function insertOf(

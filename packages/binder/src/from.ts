@@ -189,8 +189,9 @@ function sharedColumns(
     const [ours, theirs] = [sides.left, sides.right].map(
       (side) => originOf(side)?.column.type.collation,
     );
-    if (join.type === 'full' || equal.length === 0 || ours !== theirs) return freshColumn(name);
-    return sides[join.type === 'right' ? 'right' : 'left'] ?? freshColumn(name);
+    const merges = join.type === 'right' ? [sides.right, sides.left] : [sides.left, sides.right];
+    const exact = join.type !== 'full' && equal.length > 0 && ours === theirs;
+    return (exact ? merges[0] : undefined) ?? { ...freshColumn(name), merges };
   });
   return { columns, equalities, complete: true };
 }

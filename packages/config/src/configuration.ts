@@ -1,10 +1,11 @@
-import { ConfigError, type DatabaseConfig } from '@shardloom/spi';
+import { ConfigError, type DatabaseConfig, type DatabaseDocument } from '@shardloom/spi';
 import { noUsers } from './authority.ts';
-import { readDatabase } from './database.ts';
+import { describe } from './document.ts';
 import { fillPlaceholders, type Environment } from './environment.ts';
 import { readGlobal, type GlobalConfig } from './global.ts';
 import { Remarks } from './remarks.ts';
 import { Section } from './section.ts';
+import { childOf, type Tree } from './tree.ts';
 import { parseYaml } from './yaml.ts';
 
 export interface Configuration extends GlobalConfig {
@@ -12,11 +13,14 @@ export interface Configuration extends GlobalConfig {
   readonly directory: string;
   /** In the order of their files' names. */
   readonly databases: DatabaseConfig[];
+  /** The same as they are written. */
+  readonly documents: DatabaseDocument[];
   /** Lines for the caller to log. They are complete once the back ends have read their URLs. */
   readonly warnings: () => string[];
 }
 
 const globalNames = ['global.yaml', 'server.yaml'];
+const protocolKey = 'proxy-frontend-database-protocol-type';
 const databaseName = /^(database|config)-.+\.yaml$/;
 
 export function isConfigFile(name: string): boolean {
@@ -35,23 +39,39 @@ export function parseConfig(
   for (const message of nearMisses) remarks.warn(message);
   const missing = (problem: string): ConfigError =>
     new ConfigError([`${directory}: ${problem}`, ...remarks.lines()].join('\n'));
-  const open = (name: string): Section[] => {
-    const tree = parseYaml(name, files[name] ?? '');
-    return tree ? [Section.root(name, fillPlaceholders(name, tree, environment), remarks)] : [];
-  };
+  const parse = (name: string): Tree | undefined => parseYaml(name, files[name] ?? '');
 
-  const databaseFiles = names.filter((name) => databaseName.test(name)).flatMap(open);
-  const databases = readDatabases(databaseFiles, directory);
-  if (databases.length === 0) throw missing('no database is defined; add a database-NAME.yaml');
+  const owners = new Map<string, string>();
+  const described = names.flatMap((name) => {
+    const tree = databaseName.test(name) ? parse(name) : undefined;
+    if (!tree) return [];
+    const database = describe(name, tree, directory, environment, remarks);
+    const owner = owners.get(database.config.name.toLowerCase());
+    if (owner)
+      throw Section.root(name, tree, remarks).mistake(
+        ['databaseName'],
+        `already defined in ${owner}`,
+      );
+    owners.set(database.config.name.toLowerCase(), name);
+    return database;
+  });
 
   const [globalName = 'global.yaml', shadowed] = globalNames.filter((name) => name in files);
   if (shadowed) remarks.warn(`${shadowed}: not read, because there is a ${globalName}`);
-  const [global] = open(globalName);
+  const global = parse(globalName);
+  // With a registry or a protocol named, the databases may be meant to come from DistSQL.
+  const mayBeEmpty =
+    nearMisses.length === 0 &&
+    (childOf(global, 'mode') ?? childOf(childOf(global, 'props'), protocolKey)) !== undefined;
+  if (described.length === 0 && !mayBeEmpty)
+    throw missing('no database is defined; add a database-NAME.yaml, or a mode to begin with none');
   if (!global) throw missing(`${globalName} is missing or empty: authority.users ${noUsers}`);
+  const filled = fillPlaceholders(globalName, global, environment);
   return {
     directory,
-    databases,
-    ...readGlobal(global, directory),
+    databases: described.map(({ config }) => config),
+    documents: described.map(({ document }) => document),
+    ...readGlobal(Section.root(globalName, filled, remarks), directory),
     warnings: () => remarks.lines(),
   };
 }
@@ -61,16 +81,4 @@ function nearMiss(name: string): string[] {
     .replace(/\.ya?ml$/i, '.yaml')
     .replace(/^[a-z]+/i, (word) => word.toLowerCase());
   return meant !== name && isConfigFile(meant) ? [`${name}: not read; rename it to ${meant}`] : [];
-}
-
-function readDatabases(files: readonly Section[], folder: string): DatabaseConfig[] {
-  const owners = new Map<string, Section>();
-  return files.flatMap((file) => {
-    const database = readDatabase(file, folder);
-    if (!database) return [];
-    const owner = owners.get(database.name.toLowerCase());
-    if (owner) throw file.mistake(['databaseName'], `already defined in ${owner.file}`);
-    owners.set(database.name.toLowerCase(), file);
-    return database;
-  });
 }

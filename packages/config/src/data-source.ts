@@ -10,11 +10,15 @@ const schema = z.strictObject({
   ...anyValues([...urlKeys, ...poolKeys]),
   username: z.string().optional(),
   password: z.string().optional(),
+  spare: z.boolean().optional(),
+  flavor: z.string().optional(),
+  props: z.record(z.string(), z.string()).optional(),
+  tables: z.record(z.string(), z.record(z.string(), z.string())).optional(),
   customPoolProps: z.record(z.string(), z.unknown()).optional(),
 });
 
 export function readDataSource(sourceName: string, section: Section): DataSourceConfig {
-  const { username, password } = section.read(schema);
+  const { username, password, spare, flavor, props, tables = {} } = section.read(schema);
   const written = section.oneOf(urlKeys);
   if (!written) throw section.mistake(['url'], 'is required');
   const url = written.read(name);
@@ -24,6 +28,9 @@ export function readDataSource(sourceName: string, section: Section): DataSource
     username,
     password,
     pool: readPool(section),
+    spare,
+    props: { ...props, ...(flavor !== undefined && { flavor }) },
+    tables,
     mistake: section.mistake,
     ignoreParameters(names) {
       // What follows a password may be the rest of it, cut off by an "&" that was not escaped.

@@ -4,6 +4,7 @@ import { readDataSource } from './data-source.ts';
 import { taggedRules } from './rules.ts';
 import { name } from './schemas.ts';
 import type { Section } from './section.ts';
+import { mapOf } from './tree.ts';
 
 const schema = z.strictObject({
   databaseName: name.optional(),
@@ -12,8 +13,8 @@ const schema = z.strictObject({
   rules: z.array(z.unknown()).optional(),
 });
 
-/** Gives nothing for a database that ShardingSphere would start empty, to be filled by DistSQL. */
-export function readDatabase(file: Section, folder: string): DatabaseConfig | undefined {
+/** One that has neither data sources nor rules is there to be filled by DistSQL. */
+export function readDatabase(file: Section, folder: string): DatabaseConfig {
   const { databaseName, schemaName } = file.read(schema);
   const logicalName = databaseName ?? schemaName;
   if (logicalName === undefined) throw file.mistake(['databaseName'], 'is required');
@@ -24,12 +25,12 @@ export function readDatabase(file: Section, folder: string): DatabaseConfig | un
 
   const rules = [...taggedRules(file)].map(([tag, rule]): RuleConfig => ({
     tag,
+    data: mapOf(rule.tree),
     read: (schema) => rule.read(schema),
     ignore: (keys) => rule.ignore(keys),
     mistake: rule.mistake,
   }));
-  if (dataSources.length > 0) return { name: logicalName, folder, dataSources, rules };
-  if (rules.length > 0) throw sources.mistake([], 'needs at least one data source');
-  sources.warn(`there are none, so the database "${logicalName}" is not served`);
-  return undefined;
+  if (dataSources.length === 0 && rules.length > 0)
+    throw sources.mistake([], 'needs at least one data source');
+  return { name: logicalName, folder, dataSources, rules };
 }

@@ -34,9 +34,8 @@ export function fillPlaceholders(file: string, root: Tree, environment: Environm
       const value = Object.hasOwn(environment, variable) ? environment[variable] : undefined;
       const found = value ?? fallback;
       if (found !== undefined) return found;
-      throw new ConfigError(
-        `${file}:${scalar.line}: the environment variable ${variable} is not set`,
-      );
+      const place = scalar.line > 0 ? `${file}:${scalar.line}` : file;
+      throw new ConfigError(`${place}: the environment variable ${variable} is not set`);
     });
     // An empty result counts as no value, so that a blank variable cannot open an account to all.
     return text === scalar.text ? scalar : { ...scalar, text, value: text || null };

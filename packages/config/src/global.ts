@@ -1,7 +1,8 @@
-import type { User } from '@shardloom/spi';
+import type { KernelProps, Mode, ObserverConfig, User } from '@shardloom/spi';
 import { z } from 'zod';
 import { readAuthority } from './authority.ts';
-import { readProps, type Props } from './props.ts';
+import { readMode } from './mode.ts';
+import { olderTypeKey, readProps, type Props } from './props.ts';
 import { taggedRules } from './rules.ts';
 import { anyValues, name } from './schemas.ts';
 import type { Section } from './section.ts';
@@ -11,6 +12,9 @@ export interface GlobalConfig {
   /** Package names or paths, as written. */
   readonly plugins: string[];
   readonly props: Props;
+  readonly mode: Mode;
+  /** Only the plugin understands it. */
+  readonly telemetry?: ObserverConfig | undefined;
 }
 
 const ignored = [
@@ -35,7 +39,7 @@ const ignoredTags = [
 ];
 
 const schema = z.strictObject({
-  ...anyValues(['authority', 'props', 'mode', 'transaction']),
+  ...anyValues(['authority', 'props', 'mode', 'transaction', 'telemetry']),
   plugins: z.array(name).default([]),
   rules: z.array(z.unknown()).optional(),
   ...anyValues(ignored),
@@ -59,39 +63,24 @@ export function readGlobal(file: Section, directory: string): GlobalConfig {
     return rule ?? file.at(key);
   }
 
-  checkMode(file.at('mode'));
-  checkTransaction(block('transaction'));
-  requireLocal(file.at('props', 'proxy-transaction-type'));
+  const mode = readMode(file.at('mode'));
+  const transaction = readTransaction(block('transaction'), file.at('props', olderTypeKey));
   const users = readAuthority(block('authority'));
-  return { users, plugins, props: readProps(file.at('props'), directory) };
+  const telemetry = file.at('telemetry').present ? file.at('telemetry') : undefined;
+  const props = { ...readProps(file.at('props'), directory), transaction };
+  return { users, plugins, mode, props, telemetry };
 }
 
-function checkMode(section: Section): void {
-  const unused = ['repository', 'overwrite'] as const;
-  const { type } = section.read(z.strictObject({ type: name.optional(), ...anyValues(unused) }));
-  if (type?.toUpperCase() === 'CLUSTER') {
-    throw section.mistake(
-      ['type'],
-      'Shardloom does not support Cluster mode; put the live rules in these files and use Standalone',
-    );
-  }
-  if (type !== undefined && !/^(standalone|memory)$/i.test(type)) {
-    throw section.mistake(['type'], 'unknown mode', { word: type, known: ['Standalone'] });
-  }
-  section.ignore(unused);
-}
-
-function checkTransaction(section: Section): void {
+function readTransaction(section: Section, older: Section): KernelProps['transaction'] {
   const unused = ['providerType', 'props'] as const;
   section.read(z.strictObject(anyValues(['defaultType', ...unused])));
-  requireLocal(section.at('defaultType'));
   section.ignore(unused);
-}
-
-function requireLocal(type: Section): void {
-  const word = type.present ? type.read(name).toUpperCase() : 'LOCAL';
-  if (word === 'XA' || word === 'BASE')
-    throw type.mistake([], `Shardloom does not support ${word} transactions; use LOCAL`);
-  if (word !== 'LOCAL')
-    throw type.mistake([], 'unknown transaction type', { word, known: ['LOCAL'] });
+  const [chosen, second] = [section.at('defaultType'), older].filter(({ present }) => present);
+  if (!chosen) return undefined;
+  const type = chosen.read(name).toUpperCase();
+  if (second && second.read(name).toUpperCase() !== type)
+    throw second.mistake([], `differs from transaction.defaultType, which is ${type}; keep one`);
+  if (type === 'BASE')
+    throw chosen.mistake([], 'Shardloom does not support BASE transactions; use XA');
+  return { type, mistake: (...given) => chosen.mistake(...given) };
 }

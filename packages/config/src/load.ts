@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { ConfigError, messageOf } from '@shardloom/spi';
 import { isConfigFile, parseConfig, type Configuration } from './configuration.ts';
+import { parseDatabase, type Described } from './document.ts';
 import { maxFileBytes, tooLarge } from './yaml.ts';
 
 const causes: Readonly<Record<string, string>> = {
@@ -20,6 +21,11 @@ export async function loadConfig(directory: string): Promise<Configuration> {
     files[name] = isConfigFile(name) ? await readText(folder, name).catch(blame(name)) : '';
   }
   return parseConfig(files, folder);
+}
+
+/** Reads one `database-*.yaml`, whose path starts at `folder`. */
+export async function loadDatabase(folder: string, path: string): Promise<Described> {
+  return parseDatabase(path, await readText(folder, path).catch(blame(path)), folder);
 }
 
 async function readText(folder: string, name: string): Promise<string> {

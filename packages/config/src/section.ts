@@ -123,7 +123,7 @@ export class Section {
   #locate(problem: string): string {
     const { file, line, path } = this.place;
     const key = formatPath(path);
-    return `${file}:${line}: ${key && `${key}: `}${problem}`;
+    return `${file}${line > 0 ? `:${line}` : ''}: ${key && `${key}: `}${problem}`;
   }
 }
 

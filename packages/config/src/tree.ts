@@ -1,4 +1,4 @@
-import type { ConfigPath } from '@shardloom/spi';
+import { isDataMap, type ConfigPath, type Data, type DataMap } from '@shardloom/spi';
 
 /** A YAML value with aliases and merge keys resolved, which remembers how and where it was written. */
 export type Tree = ScalarTree | MapTree | ListTree;
@@ -35,4 +35,23 @@ export function childOf(tree: Tree | undefined, key: ConfigPath[number]): Tree |
 export function childrenOf(tree: Tree): Iterable<Tree> {
   if (tree.kind === 'map') return tree.entries.values();
   return tree.kind === 'list' ? tree.items : [];
+}
+
+/** With each scalar as it was written. */
+function dataOf(tree: Tree | undefined): Data {
+  switch (tree?.kind) {
+    case undefined:
+      return null;
+    case 'scalar':
+      return tree.value === null ? null : tree.text;
+    case 'list':
+      return tree.items.map(dataOf);
+    case 'map':
+      return Object.fromEntries([...tree.entries].map(([key, child]) => [key, dataOf(child)]));
+  }
+}
+
+export function mapOf(tree: Tree | undefined): DataMap {
+  const data = dataOf(tree);
+  return isDataMap(data) ? data : {};
 }

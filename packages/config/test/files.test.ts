@@ -43,11 +43,11 @@ describe('a folder', () => {
     await expect(password(Buffer.from(text, 'utf16le'))).rejects.toThrow('this is not UTF-8');
   });
 
-  it('may have a database without data sources, which is not served', () => {
+  it('may have a database without data sources, for DistSQL to fill', () => {
     const files = { 'global.yaml': users, 'config-a.yaml': shop, 'config-b.yaml': 'schemaName: b' };
     const { databases, warnings } = parseConfig(files, '/conf');
-    expect(databases.map(({ name }) => name)).toEqual(['shop']);
-    expect(warnings()).toEqual([expect.stringMatching(/^config-b.yaml:1: .*"b" is not served/)]);
+    expect(databases.map(({ name }) => name)).toEqual(['shop', 'b']);
+    expect(warnings()).toEqual([]);
   });
 
   it.each([

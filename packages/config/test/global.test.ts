@@ -34,7 +34,23 @@ describe('users', () => {
 describe('props', () => {
   it('have defaults', () => {
     const { props } = parse({ global: `${users}props:\n#  sql-show: true` });
-    expect(props).toEqual({ sqlShow: false, strictSchema: true, maxConnections: 0 });
+    expect(props).toEqual({
+      sqlShow: false,
+      strictSchema: true,
+      maxStagedBytes: 2 ** 27,
+      maxMergeBytes: 2 ** 28,
+      shutdownMs: 10_000,
+      limits: {
+        connections: 0,
+        pendingLogins: 4096,
+        loginMs: 30_000,
+        idleMs: 8 * 3600 * 1000,
+        idleInTransactionMs: 0,
+        statementMs: 0,
+        packetBytes: 2 ** 28,
+        preparedStatements: 16_382,
+      },
+    });
   });
 
   it('are read', () => {
@@ -44,17 +60,28 @@ describe('props', () => {
   proxy-default-port: 5433
   proxy-frontend-database-protocol-type: PostgreSQL
   proxy-frontend-max-connections: 9
+  proxy-frontend-statement-timeout: 1.5
+  proxy-frontend-connection-idle-timeout: -1
   proxy-frontend-ssl-enabled: true
   proxy-frontend-ssl-cert-file: tls/a.crt
   proxy-frontend-ssl-key-file: /keys/a.key`;
-    expect(parse({ global }).props).toEqual({
+    expect(parse({ global }).props).toMatchObject({
       sqlShow: true,
       strictSchema: false,
+      maxStagedBytes: 2 ** 27,
       port: 5433,
       protocol: 'postgresql',
-      maxConnections: 9,
-      tls: { certFile: '/conf/tls/a.crt', keyFile: '/keys/a.key' },
+      limits: { connections: 9, statementMs: 1500, idleMs: 0 },
+      tls: { certFile: '/conf/tls/a.crt', keyFile: '/keys/a.key', required: false },
     });
+  });
+
+  it('enable TLS by requiring it, unless they say otherwise', () => {
+    const global = `${users}props:\n  proxy-frontend-ssl-required: true`;
+    expect(parse({ global }).props.tls).toEqual({ required: true });
+    expect(() => parse({ global: `${global}\n  proxy-frontend-ssl-enabled: false` })).toThrow(
+      'needs proxy-frontend-ssl-enabled to be true',
+    );
   });
 });
 
@@ -83,8 +110,8 @@ it('grants nothing by a mapping to an unknown user', () => {
 });
 
 it.each([
-  ['mode: {type: Cluster}', 'mode.type: Shardloom does not support Cluster'],
-  ['transaction: {defaultType: XA}', 'defaultType: Shardloom does not support XA'],
+  ['mode: {type: Cluster}', 'mode.repository.type: is required in a cluster'],
+  ['mode: {type: Cluster, repository: {type: ZooKeeper}}', 'does not support ZooKeeper'],
   ['rules: [!TRANSACTION {defaultType: BASE}]', 'does not support BASE'],
   ['rules: [!AUTHORITY {}]', 'means the same as authority'],
   ['rules: [!AUTORITY {}]', 'did you mean "AUTHORITY"?'],
@@ -97,11 +124,27 @@ it.each([
   ['    - {user: b@10.%, password: x}', 'the host must be one address'],
   ['  defaultAuthenticator: md5', 'unknown authenticator; none is defined'],
   ['  privilege: {type: DATABASE_PERMITED}', 'did you mean "DATABASE_PERMITTED"?'],
-  ['props: {proxy-transaction-type: XA}', 'does not support XA'],
+  ['props: {proxy-transaction-type: BASE}', 'does not support BASE'],
 ])('refuses %j', (line, message) => {
   const text = complaint(() => parse({ global: users + line }));
   expect(text).toMatch(/^global.yaml:4: /);
   expect(text).toContain(message);
+});
+
+it.each([
+  ['', undefined],
+  ['transaction: {defaultType: xa}', 'XA'],
+  ['rules: [!TRANSACTION {defaultType: LOCAL}]', 'LOCAL'],
+  ['props: {proxy-transaction-type: LOCAL}', 'LOCAL'],
+])('reads the transaction type in %j', (line, type) => {
+  const { props, warnings } = parse({ global: users + line });
+  expect(props.transaction?.type).toBe(type);
+  expect(warnings()).toEqual([]);
+});
+
+it('refuses two transaction types', () => {
+  const global = `${users}transaction: {defaultType: XA}\nprops: {proxy-transaction-type: LOCAL}`;
+  expect(complaint(() => parse({ global }))).toContain('differs from transaction.defaultType');
 });
 
 it('has no default user', () => {

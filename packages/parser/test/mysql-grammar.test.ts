@@ -42,6 +42,15 @@ test.each([
   expect(tree(expressionOf(text))).toBe(expected);
 });
 
+test.each([
+  ['begin', undefined],
+  ['start transaction with consistent snapshot', undefined],
+  ['start transaction read only', 'readOnly'],
+  ['start transaction with consistent snapshot, read write', 'readWrite'],
+])('the access mode of %s', (sql, access) => {
+  expect(first(sql).access).toBe(access);
+});
+
 describe('modes', () => {
   test.each([
     [{ ansiQuotes: true }, '"A"', 'a'],

@@ -46,6 +46,8 @@ export interface Request {
    *   in a dialect that `pages`
    */
   readonly flow?: 'stream' | 'buffer' | 'page' | undefined;
+  /** It cannot change any row, so there is nothing of it to commit. */
+  readonly reads?: boolean | undefined;
   /** Keep the statement prepared on the server, for requests with the same text and number. */
   readonly reuse?: number | undefined;
   /** Translates ids in parameters and results, on sources whose own differ from home's. */
@@ -94,6 +96,8 @@ export interface Connection {
   /** As of the last request that finished, or failed. */
   readonly inTransaction: boolean;
   readonly closed: boolean;
+  /** The server's number for this session. */
+  readonly session: number;
   /** What the server announced at login, such as its version and time zone. */
   readonly serverSettings: Settings;
   /** Also cancels whatever is running. */

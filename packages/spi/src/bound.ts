@@ -26,6 +26,8 @@ export type Hints = (name: string, table?: string) => string | undefined;
 export interface BoundStatement {
   readonly ast: Statement;
   readonly hint: Hints;
+  /** Federation has made it from a statement that has already been judged as a whole. */
+  readonly isFragment: boolean;
   /** Every reference to a table, at any depth, indexed by `BoundTable.id`. */
   readonly tables: readonly BoundTable[];
   /** The outermost query or write. */
@@ -64,6 +66,8 @@ export interface BoundColumn {
   readonly base: { readonly table: BoundTable; readonly column: TableColumn } | undefined;
   /** Set for a column of a subquery or common table, whose lineage goes on from there. */
   readonly output: Output | undefined;
+  /** Set for one that USING makes of two, and that is neither exactly. The join's outer side is first. */
+  readonly merges?: readonly (BoundColumn | undefined)[];
 }
 
 /** What is known to be true of a row. Anything not understood is an empty `and`. */

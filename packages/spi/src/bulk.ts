@@ -2,7 +2,7 @@ import type { Copy } from '@shardloom/ast';
 import type { Settings } from './backend.ts';
 import type { Diagnostic } from './errors.ts';
 import type { ColumnType } from './metadata.ts';
-import type { BulkShape } from './results.ts';
+import type { BulkShape, RowBatch } from './results.ts';
 import type { Parameter } from './values.ts';
 
 export interface BulkDialect {
@@ -20,6 +20,12 @@ export interface BulkDialect {
     settings: Settings,
     server: Settings,
   ): LoadSplitter;
+  /** Changes some fields, by position, of an export's rows. `names` are those of all its columns. */
+  exportEditor?(
+    statement: Copy,
+    names: readonly string[],
+    edits: ReadonlyMap<number, (text: string) => string>,
+  ): (batch: RowBatch) => RowBatch;
 }
 
 export interface LoadSplitter {
@@ -31,6 +37,8 @@ export interface LoadSplitter {
   frame(rows: readonly LoadRow[]): Buffer;
   /** The row with more fields ahead of its own, which are for these columns. May throw a `Refusal`. */
   extend(row: LoadRow, fields: readonly (string | null)[], types: readonly ColumnType[]): LoadRow;
+  /** The row with some of its fields, by position, each replaced by text fields. May throw a `SqlError`. */
+  replace(row: LoadRow, fields: ReadonlyMap<number, readonly (string | null)[]>): LoadRow;
   /** Puts the client's line number in an error or warning, for an input that `frame` made. */
   relocate(diagnostic: Diagnostic, rows: readonly LoadRow[]): Diagnostic;
 }

@@ -1,3 +1,4 @@
+import type { DataMap } from './admin.ts';
 import type { ConfigError, ConfigPath } from './errors.ts';
 
 export interface DatabaseConfig {
@@ -16,6 +17,11 @@ export interface DataSourceConfig {
   readonly username: string | undefined;
   readonly password: string | undefined;
   readonly pool: PoolConfig;
+  /** A database that is registered, but holds no table and gets no statement until a rule names it. */
+  readonly spare?: boolean | undefined;
+  /** For a source that is no database: its `props`, with `flavor` among them, and those of single tables. */
+  readonly props?: Readonly<Record<string, string>>;
+  readonly tables?: Readonly<Record<string, Readonly<Record<string, string>>>>;
   /** For the back end to name the URL's parameters that it has no use for. */
   readonly ignoreParameters?: (names: readonly string[]) => void;
   /** Paths start at this data source. */
@@ -36,6 +42,8 @@ export interface PoolConfig {
 export interface RuleConfig {
   /** Without the `!`. */
   readonly tag: string;
+  /** The entry as plain data, with its placeholders filled. */
+  readonly data: DataMap;
   /** The entry, checked against a schema. Throws a `ConfigError` if it does not fit. */
   read<Rule>(schema: Schema<Rule>): Rule;
   /** Lists those of these keys that the rule has among the settings that have no effect. */
@@ -72,6 +80,14 @@ export interface KernelProps {
   readonly sqlShow: boolean;
   /** Refuse DDL that declares what shards cannot enforce, rather than warn. */
   readonly strictSchema: boolean;
+  /** The most that one federated statement may fetch from the shards. */
+  readonly maxStagedBytes: number;
+  /** The most that one statement's merge may hold. Unset means `defaultMaxMergeBytes`. */
+  readonly maxMergeBytes?: number | undefined;
+  /** The dialect that clients speak. Unset means that of the first data source that has one. */
+  readonly protocol?: string | undefined;
+  /** The type of a transaction manager. Unset means XA where the servers allow it. */
+  readonly transaction?: { readonly type: string; readonly mistake: Mistake } | undefined;
 }
 
 export interface User {

@@ -9,15 +9,23 @@ import type {
 import type { MissingShell, ShellSql, StoredTable } from './adoption.ts';
 import type { RunQuery, TextRows } from './backend.ts';
 import type { BulkDialect } from './bulk.ts';
+import type { LagGauge } from './detours.ts';
 import type { Diagnostic } from './errors.ts';
 import type { SummarizeInsert } from './merging.ts';
 import type { Facade } from './facade.ts';
+import type { StagingDialect } from './federation.ts';
+import type { JournalDialect } from './journal.ts';
 import type { LogicalNames, SourceCatalog, TableColumn } from './metadata.ts';
 import type { ResultColumn, RowCodec } from './results.ts';
 import type { Semantics } from './semantics.ts';
 import type { SettingsDialect } from './settings.ts';
+import type { StatementText } from './session.ts';
 import type { StatementContext } from './stages.ts';
 import type { Supply } from './supply.ts';
+import type { SourceDialect } from './mounting.ts';
+import type { TextDialect } from './text.ts';
+import type { LockDialect } from './deadlocks.ts';
+import type { TwoPhaseDialect } from './two-phase.ts';
 
 /** All that the stages know of a kind of database. None of them asks which one it is. */
 export interface Dialect {
@@ -35,6 +43,12 @@ export interface Dialect {
    *   error undoes only its own statement
    */
   readonly transactions: 'blocks' | 'implicit';
+  /** Unset where transactions cannot be prepared. */
+  readonly twoPhase?: TwoPhaseDialect;
+  /** Unset where a deadlock over several sources has to end by a timeout. */
+  readonly locks?: LockDialect;
+  /** Makes a gauge for one replica. */
+  readonly lagGauge?: () => LagGauge;
   /** Its connections can have several results open, by the flow `page`. */
   readonly pages: boolean;
   /** Puts logical names in what a server says. `rows` are a split INSERT's, as in `RouteUnit`. */
@@ -42,8 +56,16 @@ export interface Dialect {
   readonly summarizeInsert?: SummarizeInsert;
   readonly facade: Facade;
   readonly supply: Supply;
+  readonly text: TextDialect;
+  readonly sources: SourceDialect;
+  /** Unset where no statement can be federated. */
+  readonly staging?: StagingDialect;
   /** Set where a statement may name any database on its server. */
   readonly databases?: Databases;
+  /** Where it may not: whether it could get at them all the same, as with `Reach.system` of `shared`. */
+  reachesServer?(statement: Statement, text: StatementText): boolean;
+  /** Set where no transaction covers DDL. */
+  readonly journal?: JournalDialect;
 }
 
 export interface Databases {
@@ -86,6 +108,8 @@ export interface Syntax {
 export interface Statements {
   /** Fails if the open transaction could not commit, as far as can be told without committing. */
   readonly checkCommit: string;
+  /** SET CONSTRAINTS for whichever of these the server has. Each is a name after its qualifiers. */
+  setConstraints?(names: readonly (readonly string[])[], deferred: boolean): string;
   /** Gives the time that clock functions have now, in microseconds since 1970. */
   readonly transactionTime: string;
   /** Makes the connection forget what it last drew from each sequence. */

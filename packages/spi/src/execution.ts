@@ -1,12 +1,25 @@
 import type { Description, Driver, Request, Settings, TextRows } from './backend.ts';
 import type { DataSourceConfig } from './config.ts';
+import type { Contender } from './deadlocks.ts';
 import type { Dialect } from './dialect.ts';
+import type { ExecutorUsage } from './observing.ts';
 import type { LoadSink, ResultStream } from './results.ts';
+import type { Coordinator, OpeningStep, TransactionSource } from './transactions.ts';
 
 export interface ExecutorOptions {
-  readonly sources: readonly { readonly config: DataSourceConfig; readonly driver: Driver }[];
+  readonly sources: readonly {
+    readonly config: DataSourceConfig;
+    readonly driver: Driver;
+    /** It is only read: it need not be there at start-up, and the coordinator never hears of it. */
+    readonly replica?: boolean;
+  }[];
   readonly home: string;
-  readonly dialect: Pick<Dialect, 'settings' | 'statements' | 'transactions'>;
+  readonly dialect: Pick<Dialect, 'settings' | 'transactions'>;
+  /** Called once every source has been reached. The executor closes what it gives. */
+  readonly coordinate: (
+    sources: readonly TransactionSource[],
+    contenders: ReadonlySet<Contender>,
+  ) => Promise<Coordinator>;
 }
 
 /** Reaches every source once, and rejects with an error that names any that it cannot. */
@@ -18,6 +31,7 @@ export interface Executor {
   lease(): Lease;
   /** One outside the pools, for brief work that a client waits for while it holds its own. Not for a single session. */
   readonly aside: () => Lease;
+  usage?(): ExecutorUsage;
   close(): Promise<void>;
 }
 
@@ -38,7 +52,7 @@ export interface Lease {
   noteSettings(dataSource: string, settings: Settings): void;
 
   /** The statements that enlist a source, starting with BEGIN. Unset outside a transaction. */
-  enlistment: readonly string[] | undefined;
+  enlistment: readonly OpeningStep[] | undefined;
   /** The source that the transaction reached first. */
   readonly firstEnlisted: string | undefined;
   /** A source has left the transaction: its server ended it, or its connection is `lost`. */
@@ -54,6 +68,9 @@ export interface Lease {
   commit(): Promise<void>;
   rollback(): Promise<void>;
 
+  /** Closes the connection to a replica, which leaves the transaction without ending it. */
+  dismiss(replica: string): void;
+
   /** Keeps the home connection, which has state that cannot be replayed. May refuse. */
   pin(): void;
   unpin(): void;
@@ -68,8 +85,8 @@ export interface Lease {
   /** Gives back the connections that are neither enlisted nor pinned. */
   release(): void;
   /**
-   * Asks the servers to stop what is running, and gives up waiting for a connection. Once a source
-   * has committed it does nothing until `release`, since the others then have to follow.
+   * Asks the servers to stop what is running, and gives up waiting for a connection. Once a commit
+   * is past the point of no return, it does nothing until `release`.
    */
   cancel(): void;
   /** Resolves once nothing is running. */

@@ -4,6 +4,16 @@ const marker = /\/\*\s*(?:SHARDINGSPHERE_HINT|ShardingSphere hint)\s*:([^]*?)\*\
 
 /** Reads `SHARDINGSPHERE_HINT: name=value, table.name=value` from the comments before a statement. */
 export function hintsIn(comments: string): Hints {
+  const pairs = pairsIn(comments);
+  return (name, table) => pairs.get(keyOf(name, table)) ?? pairs.get(keyOf(name));
+}
+
+/** Whether the comments before a statement have any hint but this one. */
+export function hasHintBesides(name: string, comments: string): boolean {
+  return [...pairsIn(comments).keys()].some((key) => key !== keyOf(name));
+}
+
+function pairsIn(comments: string): Map<string, string> {
   const pairs = new Map<string, string>();
   for (const [, list = ''] of comments.matchAll(marker)) {
     // A comma starts a pair only before a name and `=`; any other is part of a list of values.
@@ -13,7 +23,7 @@ export function hintsIn(comments: string): Hints {
       pairs.set(keyOf(last, table[0]), value.join('=').trim());
     }
   }
-  return (name, table) => pairs.get(keyOf(name, table)) ?? pairs.get(keyOf(name));
+  return pairs;
 }
 
 /** Where the first hint starts in the comments before a statement, or else where they end. */

@@ -2,6 +2,8 @@ import type { UserType } from './metadata.ts';
 import type { Recipe, Route, RowWindow } from './plan.ts';
 import type { Completion, ResultColumn, ResultStream, RowCodec } from './results.ts';
 
+export const defaultMaxMergeBytes = 2 ** 28;
+
 export interface MergeInput {
   /** One for each unit of `route`. */
   readonly streams: readonly ResultStream[];
@@ -12,6 +14,8 @@ export interface MergeInput {
   readonly codecOf: (columns: readonly ResultColumn[]) => RowCodec;
   readonly userTypes: ReadonlyMap<number, UserType>;
   readonly summarizeInsert?: SummarizeInsert | undefined;
+  /** As `KernelProps.maxMergeBytes`. */
+  readonly maxBytes?: number | undefined;
 }
 
 /** `Completion.info` for a split INSERT, of whose parts those with one row may have none. */

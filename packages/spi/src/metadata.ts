@@ -1,3 +1,4 @@
+import type { Disguise } from './translation.ts';
 import type { Key } from './values.ts';
 
 /** One physical table. */
@@ -26,11 +27,24 @@ export interface Partitioned {
   readonly nodes: readonly DataNode[];
   /** Column names in lower case. */
   readonly keys: readonly string[];
+  /** By key, another column that is equal in two rows only if the key is, such as its digest. */
+  readonly twins?: ReadonlyMap<string, string>;
   /** The writer's hint has a say too, so rows with equal `keys` may be on different nodes. */
   readonly hinted?: boolean;
   readonly generated?: GeneratedKey | undefined;
   /** In tables of one group, rows with equal `keys` are on nodes at the same position. */
   readonly group: string;
+}
+
+/** The keys in which two rows may differ although they agree in these columns. */
+export function keysMissingFrom(
+  { keys, twins }: Partitioned,
+  columns: readonly string[],
+): string[] {
+  const names = columns.map((name) => name.toLowerCase());
+  return [...new Set(keys)].filter(
+    (key) => !names.includes(key) && !names.includes(twins?.get(key) ?? key),
+  );
 }
 
 /** A column that Shardloom fills in rows that leave it out, or give it DEFAULT or NULL. */
@@ -84,6 +98,8 @@ export interface TableColumn {
   readonly invisible?: boolean;
   /** Computed from the other columns, and so never written. */
   readonly computed: boolean;
+  /** Set if clients know it as another column. */
+  readonly disguise?: Disguise | undefined;
   /** The column as CREATE TABLE declares it. */
   readonly declaration: string;
 }
@@ -97,10 +113,13 @@ export interface TablePart {
   readonly signature: string;
   /** If it keeps rows distinct: its plain columns, and whether they alone are the key. */
   readonly unique: { readonly columns: readonly string[]; readonly total: boolean } | undefined;
+  /** An index's first plain column. */
+  readonly leading?: string | undefined;
   /** No other table in its schema can have a part of this name. */
   readonly schemaWide?: boolean;
-  /** The table that a foreign key refers to, where TRUNCATE can cascade along it. */
-  readonly references?: { readonly schema: string; readonly name: string } | undefined;
+  /** The table that a foreign key refers to. It `acts` if a change there can change rows here. */
+  readonly references?:
+    { readonly schema: string; readonly name: string; readonly acts: boolean } | undefined;
 }
 
 /** A table or view as one data source has it. */
@@ -226,6 +245,8 @@ export interface Catalog {
   searchPath(setting: string | undefined): string[];
   /** `known` says whether it was found. The name of a physical table is refused. */
   table(schema: string | undefined, name: string, searchPath: readonly string[]): LogicalTable;
+  /** The tables that have columns in disguise, as they are stored. */
+  readonly disguised: readonly LogicalTable[];
   /** What the rules say of a name, if they say anything. */
   ruleFor(schema: string, name: string): Placement | undefined;
   /** Whether home has a table of this name, and the marker that makes it an unsharded one's shell. */

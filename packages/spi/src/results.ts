@@ -19,6 +19,8 @@ export interface RowBatch {
   readonly kind: 'rows';
   readonly bytes: Buffer;
   readonly count: number;
+  /** The next may be long in coming, so this must not wait in a buffer. */
+  readonly urgent?: boolean;
 }
 
 export interface Completion {

@@ -2,7 +2,7 @@ import type { Call, Expression, Node, Opaque, Statement, TypeName } from '@shard
 import type { Settings } from './backend.ts';
 import type { BoundStatement } from './bound.ts';
 import type { ColumnType } from './metadata.ts';
-import type { Key, Operand, Values } from './values.ts';
+import type { Key, Operand, Parameter, Values } from './values.ts';
 
 export interface Semantics {
   /** The name of a result column that has no alias. */
@@ -14,6 +14,12 @@ export interface Semantics {
   readonly havingGroups: boolean;
   /** Groups come in the order of their keys when there is no ORDER BY. */
   readonly sortsGroups: boolean;
+  /** Rows that are asked for by their primary keys come in the order of those. */
+  readonly storesByKey?: boolean;
+  /** EXPLAIN reads a row that it finds by a unique key, and shows its values in the plan. */
+  readonly plansShowRows?: boolean;
+  /** A write reads the latest rows, which a query in its transaction sees only if it locks them. */
+  readonly writesPassSnapshot?: boolean;
   /** Where the server can say how its values compare. */
   readonly sortKeys?: SortKeys;
   /**
@@ -47,6 +53,8 @@ export interface Semantics {
   ): 'text' | 'integer' | 'decimal' | 'serial' | 'objectId' | 'disguised' | 'other';
   /** The type that LIMIT and OFFSET take. */
   readonly countType: ColumnType;
+  /** The elements of an array that is a literal or parameter, each as a parameter. Unset if unsure. */
+  elementsOf?(operand: Operand, values: Values): readonly Parameter[] | undefined;
   /**
    * Converts an operand to a column's type, as a comparison with it or an assignment to it would.
    * The reader gives nothing where the result is not certain.
@@ -103,8 +111,8 @@ export interface VariableUse {
   readonly countsAll: boolean;
   /** It may end the transaction, on its own source alone. */
   readonly controlsTransaction: boolean;
-  /** It changes how transactions begin. */
-  readonly changesModes: boolean;
+  /** It turns autocommit on, which commits, or gives it a value that only the server can tell. */
+  readonly autocommit?: 'on' | 'computed' | undefined;
 }
 
 export type SessionEffect =
@@ -117,8 +125,11 @@ export type SessionEffect =
   | 'lastDrawn';
 
 export interface OpaqueTraits {
-  /** `owner` is home, and the source of any unsharded table whose sequence it names. */
-  readonly runsOn: 'home' | 'owner' | 'everywhere';
+  /**
+   * - `owner`: home, and the source of any unsharded table whose sequence it names
+   * - `torn`: one part belongs at home and another everywhere, so home has to be the only source
+   */
+  readonly runsOn: 'home' | 'owner' | 'everywhere' | 'torn';
   /** The name that it gives to a view or sequence, which no table can then have. */
   readonly claims?: string | undefined;
   /** What it may do to the rows of the tables that it names. A shell can stand in for `none`. */

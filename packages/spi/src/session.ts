@@ -4,6 +4,9 @@ import type { Fingerprint, Kill, Show, Use } from '@shardloom/ast';
 import type { Description, Settings } from './backend.ts';
 import type { Logger, User } from './config.ts';
 import type { Diagnostic } from './errors.ts';
+import type { Fetching } from './federation.ts';
+import type { Activity, Breach, Limits } from './limits.ts';
+import type { Probe } from './observing.ts';
 import type { BulkShape, LoadSink, ResultStream } from './results.ts';
 import type { SqlParser } from './stages.ts';
 import type { Format, Parameter } from './values.ts';
@@ -16,6 +19,14 @@ export interface StatementText {
   readonly fingerprint: Fingerprint;
   /** For a statement that a fill has made: the client's own text, and `Filled.fresh`. */
   readonly filled?: { readonly from: string; readonly fresh: readonly string[] | undefined };
+  /** Shardloom has written it, in terms of what is stored. */
+  readonly translated?: boolean;
+  /** Set for a fragment of a federated statement. */
+  readonly fetching?: Fetching | undefined;
+  /** Federation has written it, so it may hold any amount of rows. */
+  readonly federated?: boolean | undefined;
+  /** As in `Federated`. */
+  readonly held?: boolean | undefined;
   /** For a prepared statement, which keeps the meaning that it had then. */
   readonly preparedWith?: { readonly database: string | undefined; readonly parser: SqlParser };
 }
@@ -39,6 +50,8 @@ export interface ExecuteOptions {
   /** The client keeps this statement prepared, so it is likely to come again. */
   readonly recurring?: boolean | undefined;
   readonly facts?: ClientFacts | undefined;
+  /** Hears what share of a source has been read, from 0 to 1. */
+  readonly onProgress?: ((share: number) => void) | undefined;
 }
 
 /** What statements can ask about their client, and no pooled connection could answer. */
@@ -115,18 +128,36 @@ export interface SessionOptions {
   /** From the client's greeting. RESET returns to these. */
   readonly settings: Settings;
   readonly onNotice: (notice: Diagnostic) => void;
+  /** For the process list: the number that the client was told, and where it comes from. */
+  readonly client?: { readonly id: number; readonly address: string } | undefined;
+  readonly probe?: Probe | undefined;
 }
 
 /** A wire protocol. Its service type is its dialect's name. */
 export interface FrontEnd {
   /** Called once; the function that it returns is called for each connection. */
-  start(host: FrontEndHost): (socket: Duplex, address: string) => Client;
+  start(host: FrontEndHost): (socket: Duplex, address: string, activity: Activity) => Client;
+}
+
+/** The other processes that share a port. A request to cancel may reach any of them. */
+export interface Siblings {
+  /** This one's, from 0. */
+  readonly index: number;
+  readonly count: number;
+  /** Gives the first answer that any of the others has. It never rejects. */
+  ask(request: string): Promise<string | undefined>;
+  answerWith(answer: (request: string) => string | undefined): void;
 }
 
 export interface FrontEndHost {
+  readonly siblings?: Siblings | undefined;
   readonly logger: Logger;
   /** Set when clients may ask for TLS. */
   readonly tls: SecureContext | undefined;
+  /** No client may log in without it. */
+  readonly tlsRequired: boolean;
+  /** The front end keeps to the sizes, and the proxy sees to the rest. */
+  readonly limits: Limits;
   /** Every user, so that a front end can reject an authenticator that it lacks at start-up. */
   readonly users: readonly User[];
   /** What the first database's home source announces, for a protocol whose server speaks first. */
@@ -141,4 +172,10 @@ export interface Client {
   readonly closed: Promise<void>;
   /** Says goodbye and closes as soon as the client is idle and outside a transaction. */
   drain(): void;
+  /** Closes at once, with the protocol's error for that cause. */
+  expel(breach: Breach): void;
+  /** Makes the running statement fail. */
+  cancel(): void;
+  /** Nothing can go on until the client reads or sends more. */
+  readonly stalling: boolean;
 }

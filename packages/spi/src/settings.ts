@@ -30,6 +30,13 @@ export interface SettingsDialect {
   searchPath(value: string, user: string): string[];
   /** Settings that last for one transaction, and so are never replayed. */
   isTransient(name: string): boolean;
+  /** Settings that give new transactions their isolation level or another mode. */
+  isDefaultMode(name: string): boolean;
+  /**
+   * A statement that sets those modes for one transaction. With `blocks` transactions it has the
+   * values of the connection's open one, and otherwise those of its session.
+   */
+  modesFrom(run: RunQuery, names: readonly string[]): Promise<string>;
   /** Settings that resetting all the others leaves alone. */
   outlastsReset(name: string): boolean;
   /** The settings that mean something to the kernel itself, where the dialect has them. */

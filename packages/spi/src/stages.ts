@@ -5,13 +5,17 @@ import type { Settings, TextRows } from './backend.ts';
 import type { Dialect, Syntax } from './dialect.ts';
 import type { Diagnostic } from './errors.ts';
 import type { OpenExecutor } from './execution.ts';
+import type { Federate, Fetching } from './federation.ts';
 import type { Fill } from './fill.ts';
+import type { StepChange } from './journal.ts';
 import type { Merge } from './merging.ts';
+import type { Mount } from './mounting.ts';
 import type { Catalog, Placement, SourceCatalog } from './metadata.ts';
 import type { Plan, RouteStep, RouteUnit, Template, Token } from './plan.ts';
 import type { Decorators } from './plugin.ts';
 import type { OpaqueTraits } from './semantics.ts';
 import type { StatementText } from './session.ts';
+import type { Disguise } from './translation.ts';
 
 /** What a kernel is handed. A custom build may replace any of them. */
 export interface Stages {
@@ -20,6 +24,10 @@ export interface Stages {
   readonly fill: (statement: BoundStatement, context: StatementContext) => Fill | undefined;
   readonly route: CompileRoute;
   readonly plan: Planner;
+  /** Without it, what the planner defers is refused. */
+  readonly federate?: Federate | undefined;
+  /** Without it, a data source has to be a database. */
+  readonly mount?: Mount | undefined;
   readonly rewrite: CompileTemplate;
   readonly openExecutor: OpenExecutor;
   readonly merge: Merge;
@@ -49,6 +57,10 @@ export interface StatementContext {
   readonly server: Settings;
   /** As in `Filled`, for a statement that a fill has made. */
   readonly fresh?: readonly string[] | undefined;
+  /** Set for a fragment of a federated statement. */
+  readonly fetching?: Fetching | undefined;
+  /** As in `Federated`. */
+  readonly held?: boolean | undefined;
 }
 
 export type Bind = (
@@ -89,6 +101,7 @@ export type CompileTemplate = (
 export interface Layout {
   readonly home: string;
   readonly placements: ReadonlyMap<string, Placement>;
+  readonly disguises?: readonly Disguise[];
   /** Every table is taken for what it is, shells and Shardloom's own included. */
   readonly bare?: boolean;
 }
@@ -117,6 +130,8 @@ export interface CommandStep {
   readonly unit: RouteUnit;
   readonly tokens: readonly Token[];
   readonly prelude?: readonly string[];
+  /** Set if it is DDL that must not stay half applied. */
+  readonly change?: StepChange | undefined;
   /** It works on a part of a table, so the rows that it counts add up with the other parts'. */
   readonly partial?: boolean;
   /** It reports failure in its rows, which the client does not see. This throws what they report. */

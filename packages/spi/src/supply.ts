@@ -11,8 +11,6 @@ export interface Supply {
   /** The same as a field of a load. */
   field(captured: string, column: TableColumn): string;
   literal(value: bigint | string): string;
-  /** Gives the column's type to an expression whose values are all restored ones. */
-  typed(expression: string, column: TableColumn): string;
   /** A FROM clause with this many rows. */
   series?(count: number): string;
   /** The words that let an insert give a value to a column that is `alwaysDrawn`. */
@@ -47,6 +45,8 @@ export interface Counters {
     table: LogicalTable,
     given: readonly (bigint | undefined)[],
     settings: Settings,
+    /** The rows came from a query, for which a server sets numbers aside in another way. */
+    queried?: boolean,
   ): Promise<bigint[]>;
   /** Says that numbers are on their way to the nodes, until the function that it gives is called. */
   enter(table: LogicalTable): () => void;

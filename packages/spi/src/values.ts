@@ -71,3 +71,11 @@ export function textOf(
 export function formatAt(formats: readonly Format[], index: number): Format {
   return formats[formats.length === 1 ? 0 : index] ?? 'text';
 }
+
+export function decimalText(value: Decimal): string {
+  if (typeof value === 'string') return value;
+  const { digits, scale } = value;
+  const unsigned = String(digits < 0n ? -digits : digits).padStart(scale + 1, '0');
+  const fraction = scale > 0 ? `.${unsigned.slice(-scale)}` : '';
+  return `${digits < 0n ? '-' : ''}${unsigned.slice(0, unsigned.length - scale)}${fraction}`;
+}

@@ -23,7 +23,7 @@ export const lowered = (p: Parser, written: Identifier): Identifier => ({
   name: p.compute(() => written.name.toLowerCase()),
 });
 
-export const asTable = (p: Parser, written: Identifier): Identifier =>
+const asTable = (p: Parser, written: Identifier): Identifier =>
   p.mode.lowerCaseTables ? lowered(p, written) : written;
 
 /** Of an index or a constraint. */

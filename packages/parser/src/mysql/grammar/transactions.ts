@@ -19,7 +19,12 @@ export const begin = gated(
     );
     p.require(!modes?.includes('read only') || !modes.includes('read write'));
     const snapshot = modes?.includes('with consistent snapshot');
-    return { kind, action: 'begin', form, ...(snapshot && { snapshot }), start, stop: p.stop };
+    const given = {
+      ...(snapshot && { snapshot }),
+      ...(modes?.includes('read only') && { access: 'readOnly' as const }),
+      ...(modes?.includes('read write') && { access: 'readWrite' as const }),
+    };
+    return { kind, action: 'begin', form, ...given, start, stop: p.stop };
   },
 );
 

@@ -1,4 +1,4 @@
-import type { CursorCommand, DeclareCursor } from '@shardloom/ast';
+import type { CursorCommand, CursorMove, DeclareCursor } from '@shardloom/ast';
 import type { Parser } from '../../engine/parser.ts';
 import { rule } from '../../engine/rule.ts';
 import { name } from '../../grammar/names.ts';
@@ -8,13 +8,10 @@ import { atStatementEnd } from '../../grammar/script.ts';
 export const declareCursor = rule('declareCursor', (p): DeclareCursor => {
   const start = p.take('declare').startOffset;
   const cursor = name(p);
-  let binary = false;
+  const options: string[] = [];
   p.while(
     () => !p.at('cursor'),
-    () =>
-      (binary =
-        p.oneOf('binary', 'asensitive', 'insensitive', 'no scroll', 'scroll') === 'binary' ||
-        binary),
+    () => options.push(p.oneOf('binary', 'asensitive', 'insensitive', 'no scroll', 'scroll')),
   );
   p.take('cursor');
   const hold = p.maybeOneOf('with hold', 'without hold') === 'with hold';
@@ -22,7 +19,8 @@ export const declareCursor = rule('declareCursor', (p): DeclareCursor => {
   return {
     kind: 'declareCursor',
     name: cursor,
-    binary,
+    binary: options.includes('binary'),
+    scroll: options.includes('no scroll') ? false : options.includes('scroll') || undefined,
     hold,
     query: query(p),
     start,
@@ -33,15 +31,15 @@ export const declareCursor = rule('declareCursor', (p): DeclareCursor => {
 export const cursorCommand = rule('cursorCommand', (p): CursorCommand => {
   const { start } = p;
   const command = p.oneOf('fetch', 'move', 'close');
-  const forward = p.when(command !== 'close', direction);
+  const move = p.when(command !== 'close', direction);
   const all = command === 'close' && p.at('all');
   p.when(all, () => p.take('all'));
   const cursor = p.when(!all, name);
-  return { kind: 'cursorCommand', command, name: cursor, forward, start, stop: p.stop };
+  return { kind: 'cursorCommand', command, name: cursor, move, start, stop: p.stop };
 });
 
 /** The cursor's name comes last, and may be any of the words that say where to go. */
-function direction(p: Parser): number | undefined {
+function direction(p: Parser): CursorMove {
   const beforeName = (): boolean => !atStatementEnd(p, 2);
   const way = p.when(beforeName(), () =>
     p.maybeOneOf('next', 'prior', 'first', 'last', 'absolute', 'relative', 'forward', 'backward'),
@@ -55,5 +53,8 @@ function direction(p: Parser): number | undefined {
   });
   p.maybeOneOf('from', 'in');
   const rows = count ?? 1;
-  return (way === undefined || way === 'next' || way === 'forward') && rows > 0 ? rows : undefined;
+  if (way === 'first' || way === 'last')
+    return { way: 'absolute', count: way === 'first' ? 1 : -1 };
+  if (jumps) return { way, count: rows };
+  return { way: 'forward', count: way === 'prior' || way === 'backward' ? -rows : rows };
 }

@@ -71,9 +71,9 @@ export const set = gated(
     const action = p.when(!atSettingName(p), () => p.maybeOneOf('transaction', 'constraints'));
     p.when(action === 'transaction', transactionModes);
     const constraints = p.when(action === 'constraints', () => {
-      const named = p.when(!p.accept('all'), () => p.list(qualifiedName));
-      p.oneOf('deferred', 'immediate');
-      return { action: 'setConstraints', all: named === undefined } as const;
+      const names = p.when(!p.accept('all'), () => p.list(qualifiedName));
+      const deferred = p.oneOf('deferred', 'immediate') === 'deferred';
+      return { action: 'setConstraints', names, deferred } as const;
     });
     if (action) {
       const what = constraints ?? ({ action: 'setTransaction' } as const);

@@ -15,7 +15,7 @@ export function keywordName(p: Parser, name = p.peek().image): QualifiedName {
 }
 
 /** The expression that follows a keyword that must come next. */
-export function introducedBy(p: Parser, keyword: string): Expression {
+function introducedBy(p: Parser, keyword: string): Expression {
   p.take(keyword);
   return expression(p);
 }
