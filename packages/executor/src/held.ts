@@ -1,13 +1,14 @@
-import type { Settings, SettingsDialect } from '@shardloom/spi';
+import type { Branch, Settings, SettingsDialect } from '@shardloom/spi';
 import { allFinished, unknownValue } from '@shardloom/spi';
-import type { Branch } from './commit.ts';
-import type { Pool, Pooled } from './pool.ts';
+import type { Pool } from './pool.ts';
+import type { Pooled } from './pooled.ts';
 
 /** A connection that one client has borrowed. */
 export interface Held extends Branch {
   readonly pool: Pool;
   readonly pooled: Pooled;
   enlisted: boolean;
+  mayHaveWritten: boolean;
   /** Its server has been told to begin the transaction, or has been seen inside it. */
   began: boolean;
   /** Its settings changed inside the transaction, so a rollback may change them again. */

@@ -1,31 +1,42 @@
 import type { Description, Lease, LoadSink, Request, ResultStream } from '@shardloom/spi';
-import type { ExecutorOptions, Settings, TextRows } from '@shardloom/spi';
+import type { Coordinator, ExecutorOptions, GlobalTransaction, OpeningStep } from '@shardloom/spi';
+import type { Settings, TextRows } from '@shardloom/spi';
 import { cancelled, drain, everySetting, noSettings, Refusal, required } from '@shardloom/spi';
-import { checkAll, commitInTurn, rollBack } from './commit.ts';
+import { committingLoad, committingStream } from './autocommit.ts';
+import { Contention } from './contention.ts';
 import { shutDown, stateLost } from './errors.ts';
 import { noteSettings, replaySettings, unsettle, type Held } from './held.ts';
-import type { Pool, Pooled } from './pool.ts';
+import type { Pool } from './pool.ts';
+import type { Pooled } from './pooled.ts';
 import type { Waiting } from './queue.ts';
 import type { Turnstile } from './turnstile.ts';
 
 export interface Sources {
   readonly pools: ReadonlyMap<string, Pool>;
+  readonly replicas: ReadonlySet<string>;
   readonly home: string;
   readonly dialect: ExecutorOptions['dialect'];
+  readonly coordinator: Coordinator;
   readonly turnstile: Turnstile;
   readonly singleSession: boolean;
+  readonly contenders: Set<Contention>;
 }
 
 export class ConnectionLease implements Lease {
   settings = noSettings;
-  enlistment: readonly string[] | undefined;
+  enlistment: readonly OpeningStep[] | undefined;
   firstEnlisted: string | undefined;
   locked: readonly string[] = [];
   /** A list, since it is short and changes with every statement. */
   private readonly held: Held[] = [];
   private readonly waiting: Waiting = { abort: undefined };
+  /** Set once a source has joined. */
+  private transaction: GlobalTransaction | undefined;
+  private contention: Contention | undefined;
   private admitted = false;
   private pinned = false;
+  /** Between two messages of a commit or rollback, a connection may look fit to lend. */
+  private ending = false;
   private committed = false;
   private closed = false;
 
@@ -40,8 +51,9 @@ export class ConnectionLease implements Lease {
   }
 
   get dropout(): Lease['dropout'] {
-    const enlisted = this.enlisted();
+    const enlisted = this.enlisted().filter((held) => !this.isReplica(held));
     if (enlisted.some(({ connection }) => connection.closed)) return 'lost';
+    if (this.contention?.verdict) return 'ended';
     return enlisted.some(
       ({ began, connection }) => began && connection.idle && !connection.inTransaction,
     )
@@ -54,9 +66,13 @@ export class ConnectionLease implements Lease {
   }
 
   connect(dataSources: readonly string[]): Promise<void> | undefined {
+    const behind = this.sources.coordinator.catchUp?.(dataSources);
+    if (behind) return this.connectAfter(behind, dataSources);
     const only = dataSources.length === 1 ? dataSources[0] : undefined;
     const { turnstile, singleSession } = this.sources;
-    const needsTurn = only === undefined || this.enlistment !== undefined || singleSession;
+    const spans = only === undefined || this.enlistment !== undefined || singleSession;
+    // Those who have the turns may be waiting for its locks.
+    const needsTurn = spans && !this.holdsLocks;
     if (needsTurn) this.admitted ||= turnstile.tryEnter();
     if (only !== undefined && (this.admitted || !needsTurn) && !this.closed && !this.lost) {
       const held = this.find(only) ?? this.hold(only, this.pool(only).take(this.settings));
@@ -67,20 +83,26 @@ export class ConnectionLease implements Lease {
 
   run(dataSource: string, request: Request): ResultStream {
     const held = this.get(dataSource);
-    return held.connection.run(this.enlisting(held, request));
+    const commits = this.commitsItself(held, request);
+    const sent = held.connection.run(this.enlisting(held, request));
+    const stream = this.contention?.stream(sent, !commits) ?? sent;
+    return commits ? committingStream(held, stream) : stream;
   }
 
   load(dataSource: string, request: Request): LoadSink {
     const held = this.get(dataSource);
-    return held.connection.load(this.enlisting(held, request));
+    const commits = this.commitsItself(held, request);
+    const begun = held.connection.load(this.enlisting(held, request));
+    const sink = this.contention?.load(begun) ?? begun;
+    return commits ? committingLoad(held, sink) : sink;
   }
 
   describe(dataSource: string, request: Request, types: readonly number[]): Promise<Description> {
-    return this.get(dataSource).connection.describe(request, types);
+    return this.blame(this.get(dataSource).connection.describe(request, types));
   }
 
   query(dataSource: string, sql: string): Promise<TextRows> {
-    return this.get(dataSource).connection.query(sql);
+    return this.blame(this.get(dataSource).connection.query(sql));
   }
 
   unsettle(dataSource: string, names: readonly string[]): void {
@@ -93,7 +115,7 @@ export class ConnectionLease implements Lease {
 
   async enlist(dataSource: string): Promise<void> {
     if (this.enlistment && !this.get(dataSource).enlisted)
-      await drain(this.run(dataSource, { sql: '' }));
+      await drain(this.run(dataSource, { sql: '', reads: true }));
   }
 
   adopt(): boolean {
@@ -101,38 +123,39 @@ export class ConnectionLease implements Lease {
       ({ connection }) => connection.inTransaction && connection.idle && !connection.closed,
     );
     if (!held) return false;
-    held.enlisted = held.began = true;
-    this.firstEnlisted = held.dataSource;
+    this.join(held, []);
+    held.began = held.mayHaveWritten = true;
     return true;
   }
 
   async runOnEnlisted(sql: string): Promise<void> {
     const enlisted = this.enlisted();
     for (const held of enlisted) this.expectUndo(held);
-    await Promise.all(enlisted.map(({ connection }) => drain(connection.run({ sql }))));
+    await Promise.all(
+      enlisted.map((held) =>
+        drain(held.connection.run({ sql })).catch((error: unknown) => {
+          if (!this.isReplica(held)) throw error;
+          this.dismiss(held.dataSource);
+        }),
+      ),
+    );
   }
 
-  async commit(): Promise<void> {
-    // Home goes last: its locks are what keeps writers of broadcast tables in one order.
-    const atHome = ({ dataSource }: Held): number => Number(dataSource === this.sources.home);
-    const branches = this.enlisted().sort((a, b) => atHome(a) - atHome(b));
-    try {
-      // The first branch needs no check: if its commit fails, nothing is committed.
-      await checkAll(branches.slice(1), this.sources.dialect.statements.checkCommit);
-      await commitInTurn(branches, () => (this.committed = true));
-    } finally {
-      await this.rollback();
-    }
+  commit(): Promise<void> {
+    return this.end((transaction) => transaction.commit(() => (this.committed = true)));
   }
 
-  async rollback(): Promise<void> {
-    const enlisted = this.enlisted();
-    this.enlistment = this.firstEnlisted = undefined;
-    await rollBack(enlisted);
-    for (const held of enlisted) {
-      this.expectUndo(held);
-      held.enlisted = held.began = held.unsettled = false;
-    }
+  rollback(): Promise<void> {
+    return this.end((transaction) => transaction.rollback());
+  }
+
+  dismiss(replica: string): void {
+    const held = this.find(replica);
+    if (!held) return;
+    this.held.splice(this.held.indexOf(held), 1);
+    held.connection.close();
+    held.pool.release(held.pooled);
+    if (this.firstEnlisted === replica) this.firstEnlisted = this.enlisted()[0]?.dataSource;
   }
 
   pin(): void {
@@ -154,6 +177,7 @@ export class ConnectionLease implements Lease {
   }
 
   release(): void {
+    if (this.transaction && this.sources.replicas.size > 0) this.dismissLost();
     let kept = 0;
     for (const held of this.held) {
       if (held.enlisted || this.isKept(held)) this.held[kept++] = held;
@@ -161,6 +185,7 @@ export class ConnectionLease implements Lease {
     }
     while (this.held.length > kept) this.held.pop();
     this.committed = false;
+    if (this.contention) this.restContention(this.contention);
     if (this.admitted && !this.held.some(({ enlisted }) => enlisted)) {
       this.admitted = false;
       this.sources.turnstile.leave();
@@ -187,12 +212,24 @@ export class ConnectionLease implements Lease {
   close(): void {
     this.closed = true;
     this.waiting.abort?.(shutDown());
+    this.transaction?.abandon();
     // The pool closes a connection that is inside a transaction, which rolls it back.
     for (const held of this.held.splice(0)) {
-      if (this.isKept(held)) held.pool.discard(held.pooled);
+      if (this.isKept(held) || this.ending) held.pool.discard(held.pooled);
       else held.pool.release(held.pooled);
     }
     this.release();
+  }
+
+  private get holdsLocks(): boolean {
+    return this.held.some((held) => held.enlisted || this.isKept(held));
+  }
+
+  private async connectAfter(behind: Promise<void>, dataSources: readonly string[]): Promise<void> {
+    behind.catch(() => undefined);
+    for (const name of dataSources) this.pool(name).watchdog.requireAnswering();
+    await behind;
+    await this.connect(dataSources);
   }
 
   private async connectAll(dataSources: readonly string[], needsTurn: boolean): Promise<void> {
@@ -205,7 +242,7 @@ export class ConnectionLease implements Lease {
     // One order for all clients, so that two statements cannot each hold what the other needs.
     for (const [name, pool] of pools) {
       if (this.closed || !dataSources.includes(name) || this.find(name)) continue;
-      this.hold(name, await pool.acquire(this.settings, this.waiting));
+      this.hold(name, await pool.acquire(this.settings, this.waiting, this.holdsLocks));
     }
     if (this.closed) {
       this.close();
@@ -218,20 +255,56 @@ export class ConnectionLease implements Lease {
     );
   }
 
+  private dismissLost(): void {
+    for (const held of this.enlisted())
+      if (held.connection.closed && this.isReplica(held)) this.dismiss(held.dataSource);
+  }
+
   private expectUndo(held: Held): void {
     if (held.unsettled && this.sources.dialect.transactions === 'blocks')
       unsettle(held, [everySetting]);
   }
 
+  private async end(finish: (transaction: GlobalTransaction) => Promise<void>): Promise<void> {
+    const { transaction } = this;
+    const enlisted = this.enlisted();
+    this.enlistment = this.firstEnlisted = this.transaction = undefined;
+    if (!transaction) return;
+    this.ending = true;
+    try {
+      await this.blame(finish(transaction));
+    } finally {
+      for (const held of enlisted) {
+        this.expectUndo(held);
+        held.enlisted = held.began = held.unsettled = held.mayHaveWritten = false;
+      }
+      this.ending = false;
+    }
+  }
+
+  private commitsItself({ connection }: Held, { reads }: Request): boolean {
+    return !reads && !this.enlistment && !connection.closed;
+  }
+
   private enlisting(held: Held, request: Request): Request {
+    const steps = this.enlistment;
     this.committed = false;
+    if (!steps) return request;
+    held.mayHaveWritten ||= !request.reads;
     held.began ||= held.enlisted && held.connection.inTransaction;
-    if (!this.enlistment || held.enlisted) return request;
+    if (held.enlisted) return request;
+    // Without a BEGIN, the first statement may fail before it begins a transaction.
+    held.began = steps.some(({ begins }) => begins && !begins.implied);
+    return { ...request, prelude: [...this.join(held, steps), ...(request.prelude ?? [])] };
+  }
+
+  private join(held: Held, steps: readonly OpeningStep[]): readonly string[] {
+    const { coordinator, home } = this.sources;
     held.enlisted = true;
-    // Under table locks there is no BEGIN, and the first statement may fail before it begins one.
-    held.began = this.locked.length === 0;
     this.firstEnlisted ??= held.dataSource;
-    return { ...request, prelude: [...this.enlistment, ...(request.prelude ?? [])] };
+    const kept = this.pinned && steps.length > 0 ? this.find(home) : undefined;
+    this.transaction ??= coordinator.begin(kept ?? held);
+    return this.transaction.join(held, steps);
   }
 
   private hold(dataSource: string, pooled: Pooled | undefined): Held | undefined {
@@ -243,15 +316,40 @@ export class ConnectionLease implements Lease {
       pool,
       pooled,
       enlisted: false,
+      mayHaveWritten: false,
       began: false,
       unsettled: false,
     };
     this.held.push(held);
+    if (this.held.length > 1 && !this.contention) {
+      this.contention = new Contention(
+        this.held,
+        (it) => this.isKept(it),
+        () => this.cancel(),
+      );
+      this.sources.contenders.add(this.contention);
+    }
     return held;
+  }
+
+  private restContention(contention: Contention): void {
+    contention.verdict = undefined;
+    contention.progress++;
+    if (this.held.length > 1) return;
+    this.sources.contenders.delete(contention);
+    this.contention = undefined;
+  }
+
+  private blame<Result>(work: Promise<Result>): Promise<Result> {
+    return this.contention?.blame(work) ?? work;
   }
 
   private enlisted(): Held[] {
     return this.held.filter(({ enlisted }) => enlisted);
+  }
+
+  private isReplica({ dataSource }: Held): boolean {
+    return this.sources.replicas.has(dataSource);
   }
 
   private isKept({ dataSource }: Held): boolean {

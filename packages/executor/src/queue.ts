@@ -7,12 +7,16 @@ export interface Waiting {
 
 /** Clients waiting their turn for something, first come first served. */
 export class WaitQueue<Granted> {
-  private readonly waiters = new Set<(granted: Granted) => void>();
+  private readonly waiters = new Map<(granted: Granted) => void, (error: Error) => void>();
 
   constructor(
     private readonly timeoutMs: number,
     private readonly timedOut: () => SqlError,
   ) {}
+
+  get length(): number {
+    return this.waiters.size;
+  }
 
   wait(waiting: Waiting): Promise<Granted> {
     return new Promise((resolve, reject) => {
@@ -31,16 +35,20 @@ export class WaitQueue<Granted> {
       };
       const timer = setTimeout(() => abort(this.timedOut()), this.timeoutMs);
       waiting.abort = abort;
-      this.waiters.add(waiter);
+      this.waiters.set(waiter, abort);
     });
   }
 
   /** Says whether anyone was waiting. */
   grant(granted: Granted): boolean {
-    for (const waiter of this.waiters) {
+    for (const waiter of this.waiters.keys()) {
       waiter(granted);
       return true;
     }
     return false;
+  }
+
+  abort(error: Error): void {
+    for (const abort of this.waiters.values()) abort(error);
   }
 }

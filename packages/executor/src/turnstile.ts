@@ -19,6 +19,14 @@ export class Turnstile {
     this.queue = new WaitQueue(timeoutMs, () => new SqlError({ code: '53300', message, hint }));
   }
 
+  get crowded(): boolean {
+    return this.queue.length > 0;
+  }
+
+  get waiting(): number {
+    return this.queue.length;
+  }
+
   tryEnter(): boolean {
     if (this.inside === this.capacity) return false;
     this.inside++;
