@@ -1,6 +1,4 @@
-import { SqlError } from '@shardloom/spi';
-
-const capMegabytes = 256;
+import { defaultMaxMergeBytes, SqlError } from '@shardloom/spi';
 
 /** Roughly what the runtime spends on one small object and the entry that holds it. */
 export const objectBytes = 100;
@@ -9,12 +7,14 @@ export const objectBytes = 100;
 export class Budget {
   private held = 0;
 
+  constructor(private readonly maxBytes = defaultMaxMergeBytes) {}
+
   hold(bytes: number): void {
     this.held += bytes;
-    if (this.held <= capMegabytes * 2 ** 20) return;
+    if (this.held <= this.maxBytes) return;
     throw new SqlError({
       code: '53200',
-      message: `merging the shards' results needs more than the limit of ${capMegabytes} MB`,
+      message: `merging the shards' results needs more than max-merge-bytes (${this.maxBytes})`,
       hint: 'Work on fewer rows at a time, or add the sharding key to GROUP BY or DISTINCT.',
     });
   }

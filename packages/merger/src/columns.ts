@@ -6,7 +6,7 @@ import type {
   RowCodec,
   TypeCodec,
 } from '@shardloom/spi';
-import { Refusal, required } from '@shardloom/spi';
+import { Deferral, required } from '@shardloom/spi';
 
 /** Null for NULL. */
 export type KeyText = string | null;
@@ -38,25 +38,25 @@ export class Columns {
         return this.reader(weights, (cell) =>
           required(codec.weightKey?.(cell), 'a key for weights'),
         );
-      throw new Refusal(
+      throw new Deferral(
         `${construct}, where the server's weights do not tell its order`,
         'Use the column by itself, or add a condition that picks one shard.',
       );
     }
     if (!key) {
-      throw new Refusal(
+      throw new Deferral(
         construct,
         'Cast it to a number or to text, or add a condition that picks one shard.',
       );
     }
     if (collatable && ordering.has(use) && !collation.binary) {
-      throw new Refusal(
+      throw new Deferral(
         `${construct}, under a collation that does not order by bytes`,
         'Add COLLATE "C" to it.',
       );
     }
     if (collatable && !ordering.has(use) && !collation.deterministic) {
-      throw new Refusal(
+      throw new Deferral(
         `${construct}, under a collation that may equate different bytes`,
         'Add COLLATE "C" to it.',
       );
@@ -71,7 +71,7 @@ export class Columns {
   exact(column: number, use: 'SUM' | 'AVG'): Exact {
     const { name, exact } = this.type(column);
     if (exact) return exact;
-    throw new Refusal(
+    throw new Deferral(
       `${use} of type ${name} over several shards`,
       'Cast the argument to decimal, or add a condition that picks one shard.',
     );

@@ -19,7 +19,7 @@ export async function* combine(units: Units, recipe: MergeRecipe, input: MergeIn
   // Each step refuses what it cannot do as it is made, before anything has been emitted.
   const columns = new Columns(described, input);
   const { codec } = columns;
-  const budget = new Budget();
+  const budget = new Budget(input.maxBytes);
   const groups = recipe.group && new Groups(recipe.group, columns, codec, budget);
   const order = orderBy(recipe.order, columns);
   const isFirst = recipe.distinct && firstOfItsKind(recipe.distinct, columns, order, budget);

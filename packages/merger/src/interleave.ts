@@ -6,11 +6,11 @@ import { columnsIn, type Events, type Units } from './units.ts';
 /** Puts the rows that an INSERT returns back into the order in which they were given. */
 export async function* interleave(
   units: Units,
-  { route, codecOf, summarizeInsert }: MergeInput,
+  { route, codecOf, summarizeInsert, maxBytes }: MergeInput,
 ): Events {
   const opening = await units.opening();
   const codec = codecOf(columnsIn(opening));
-  const budget = new Budget();
+  const budget = new Budget(maxBytes);
   const returned: Buffer[][] = [];
   for await (const unit of units.inTurn()) {
     const rows: Buffer[] = [];

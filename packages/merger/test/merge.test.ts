@@ -190,7 +190,7 @@ describe('memory', () => {
     ['interleave', { kind: 'interleave' }],
   ])('is capped for %s', async (_, plan) => {
     await expect(collect(start(streamsOf([large()]), plan))).rejects.toMatchObject(
-      failing('53200', '256 MB'),
+      failing('53200', 'max-merge-bytes (268435456)'),
     );
   });
 

@@ -1,7 +1,7 @@
-import type { JoinedWrite, Update } from '@shardloom/ast';
+import type { Limit } from '@shardloom/ast';
 import { findAll } from '@shardloom/ast';
-import type { BoundTable } from '@shardloom/spi';
-import { blocksOf, equalTo, Refusal, sourcesOf } from '@shardloom/spi';
+import type { BoundTable, Condition } from '@shardloom/spi';
+import { assignmentsOf, blocksOf, Refusal, sourcesOf } from '@shardloom/spi';
 import { canAddColumns, clockIsSetting, isClock } from './clock.ts';
 import type { UsedDefault } from './defaults.ts';
 import { callName, routineOf, type Planning } from './planning.ts';
@@ -19,6 +19,9 @@ export function requireDeterministic(
       wayRound,
     );
 
+  // Each source would read at a moment of its own, and may be before or after another's commit.
+  const read = statement.tables.find((table) => table !== target);
+  if (read) throw refuse(`a read of "${read.table.name}"`);
   for (const call of statement.calls) {
     const routine = routineOf(planning, call);
     const byOrder =
@@ -35,7 +38,7 @@ export function requireDeterministic(
     if (varies) throw refuse(`the default of "${column.name}"`, 'Give the column a value.');
   }
   for (const block of blocksOf(statement.root)) {
-    if (block.query?.limit) throw refuse('LIMIT or OFFSET');
+    if (block.query?.limit && !keepsAll(block.query.limit)) throw refuse('LIMIT or OFFSET');
     if (block.distinctOn.length > 0) throw refuse('DISTINCT ON');
   }
   const serverVariable = findAll(statement.ast, 'variable').find(({ scope }) => scope !== 'user');
@@ -75,40 +78,31 @@ export function requireDeterministic(
   if (node.kind === 'insert' && (node.onConflict ?? node.duplicates) && !statement.insert?.rows) {
     throw refuse('INSERT ... SELECT that handles conflicts');
   }
-  if (
-    (node.kind === 'update' || node.kind === 'joinedWrite') &&
-    !picksOneMatch(planning, node, target)
-  ) {
+  // With several matches for a row, an UPDATE takes its values from any one of them.
+  const joined = sourcesOf(statement.root).length > 1;
+  const used = assignmentsOf(node).flatMap(({ value }) => findAll(value, 'column'));
+  if (joined && used.some((column) => statement.column(column)?.base?.table !== target))
     throw refuse(
       'an UPDATE from a join',
-      'Join one table by its unique key, or use a subquery in SET.',
+      'Give the table a primary key, or use a subquery in SET.',
     );
-  }
+  // A row that one commit brings to a copy late, and one that another brings early, would count alike.
+  if (!statement.insert && !planning.held && !findsOneRow(target))
+    throw refuse('a condition that several rows may meet', 'Write each row by its primary key.');
 }
 
-/** With several matches for a row, UPDATE ... FROM takes its values from any one of them. */
-function picksOneMatch(
-  { statement }: Planning,
-  update: Update | JoinedWrite,
-  target: BoundTable,
-): boolean {
-  const sources = sourcesOf(statement.root);
-  const joins = sources.filter((source) => source.kind === 'join');
-  const [other, ...more] = sources.filter(
-    (source) => source.kind !== 'join' && !(source.kind === 'table' && source.table === target),
-  );
-  if (!other) return true;
-  const used = update.assignments.flatMap(({ value }) => findAll(value, 'column'));
-  if (used.every((column) => statement.column(column)?.base?.table === target)) return true;
-  if (other.kind !== 'table' || more.length > 0) return false;
+/** A dialect may need such a LIMIT around staged rows. */
+function keepsAll({ count, offset }: Limit): boolean {
+  return !offset && count !== 'one' && count?.kind === 'literal' && Number(count.value) >= 2 ** 63;
+}
 
-  const fixed = equalTo(target.columns, [
-    ...statement.root.where,
-    ...joins.flatMap(({ type, on }) => (type === 'inner' ? on : [])),
-  ]);
-  const isFixed = (name: string): boolean =>
-    other.table.columns.some((column) => column.base?.column.name === name && fixed.has(column));
-  return other.table.table.parts.some(
-    ({ unique }) => unique?.total && unique.columns.every(isFixed),
+function findsOneRow(target: BoundTable): boolean {
+  const fixed = (condition: Condition): string[] => {
+    if (condition.kind === 'and') return condition.parts.flatMap(fixed);
+    return condition.kind === 'in' && condition.values.length === 1 ? [condition.column.name] : [];
+  };
+  const names = fixed(target.condition());
+  return target.table.parts.some(
+    ({ unique }) => unique?.total && unique.columns.every((name) => names.includes(name)),
   );
 }

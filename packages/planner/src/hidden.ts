@@ -9,10 +9,10 @@ import type {
   Term,
   Token,
 } from '@shardloom/spi';
-import { originOf, Refusal, required } from '@shardloom/spi';
+import { originOf, Refusal, required, sameTerm } from '@shardloom/spi';
 import { isCastOfTotal, kindOf, onlyKeysAreDistinct } from './aggregates.ts';
 import { collationOf } from './collation.ts';
-import { hidesDigits } from './digits.ts';
+import { hidesDigits } from '@shardloom/spi';
 import {
   callName,
   columnOf,
@@ -24,7 +24,6 @@ import {
   type Planning,
 } from './planning.ts';
 import { requireRepeatable } from './repeatable.ts';
-import { sameTerm } from './same-term.ts';
 
 type Text = (context: RenderContext) => string;
 
@@ -125,6 +124,11 @@ export class HiddenColumns {
       !planning.dialect.syntax.numberedPlaceholders &&
       term.expression !== undefined &&
       findAll(term.expression, 'parameter').length > 0;
+    if (isKey && term.expression && findAll(term.expression, 'query').length > 0)
+      throw new Refusal(
+        'a merge of groups by a subquery, which no aggregate may hold',
+        'Use a join.',
+      );
     const add = (wrap: SortKeySql['value'], aggregated: boolean): number =>
       this.add(around(aggregated ? (sql) => `min(${wrap(sql)})` : wrap, text));
     const key = {
@@ -214,6 +218,15 @@ export class HiddenColumns {
     const name = syntax.identifier(required(column, "a star's column").name);
     const table = column?.base?.table;
     const owner = starOwner ?? table?.node.alias?.name.name ?? table;
+    const { outputs = [] } = this.planning.statement.root;
+    if (
+      owner === undefined &&
+      outputs.some((it) => it.name === column?.name && it.column !== column)
+    )
+      throw new Refusal(
+        `a merge by a star's column "${column?.name ?? ''}", of which there are two`,
+        'List the columns.',
+      );
     if (owner === undefined) return () => name;
     if (typeof owner === 'string') return () => `${syntax.identifier(owner)}.${name}`;
     return (context) => `${context.text(owner.node.name.name)}.${name}`;

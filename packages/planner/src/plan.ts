@@ -1,11 +1,12 @@
 import type { Copy } from '@shardloom/ast';
 import { findAll } from '@shardloom/ast';
 import type { BoundInsert, Planner, Token } from '@shardloom/spi';
-import { Refusal, required } from '@shardloom/spi';
+import { Deferral, Refusal, required } from '@shardloom/spi';
 import { clockIsSetting, clockTokens, readsClock } from './clock.ts';
 import { requireDeterministic } from './copies.ts';
 import { requireNumbered } from './counters.ts';
 import { usedDefaults, type UsedDefault } from './defaults.ts';
+import { requireNoFaultyShape } from './faults.ts';
 import { requireSpreadableCalls } from './functions.ts';
 import { narrowIt, type Planning } from './planning.ts';
 import { recallTokens } from './recall.ts';
@@ -18,14 +19,14 @@ const asItIs: Scatter = { tokens: [], recipe: { kind: 'concatenate' }, window: u
 
 /**
  * One unit holds every row that matters, by the router's word, so it can run anything. Several
- * units need a proof, and whatever the proof does not recognise is refused.
+ * units need a proof, and whatever the proof does not recognise is left to the next tier.
  */
 export const plan: Planner = (statement, { units, fixClock }, context) => {
   const planning = { ...context, statement };
   const defaults = usedDefaults(planning);
   requireSafe(planning, defaults);
   requireNumbered(planning);
-  const planned = units === 'one' ? asItIs : planScatter(planning, defaults);
+  const planned = units === 'one' ? asItIs : deferring(() => planScatter(planning, defaults));
   const bySetting = clockIsSetting(planning);
   const clock = fixClock && !bySetting ? clockTokens(planning, defaults) : [];
   return {
@@ -37,8 +38,17 @@ export const plan: Planner = (statement, { units, fixClock }, context) => {
   };
 };
 
+function deferring(prove: () => Scatter): Scatter {
+  try {
+    return prove();
+  } catch (error) {
+    throw error instanceof Refusal ? Deferral.of(error) : error;
+  }
+}
+
 function planScatter(planning: Planning, defaults: readonly UsedDefault[]): Scatter {
   const { ast, root, target, insert } = planning.statement;
+  if (planning.fetching === 'rough') return asItIs;
   if (findAll(ast, 'explain').length > 0) {
     throw new Refusal('EXPLAIN ANALYZE of a statement on several shards', 'Leave out ANALYZE.');
   }
@@ -71,6 +81,8 @@ function planScatter(planning: Planning, defaults: readonly UsedDefault[]): Scat
   const spread = spreadOfStatement(planning);
   if (!spread) throw new Refusal('this statement on several data sources', narrowIt);
   if (insert) return { ...asItIs, tokens: splitRows(insert), recipe: { kind: 'interleave' } };
+  requireNoFaultyShape(planning);
+  if (planning.fetching === 'partial') return asItIs;
   const planned = root.select ? planScatterQuery(planning, spread) : asItIs;
   return ast.kind === 'copy' ? planExport(planning, ast, planned) : planned;
 }

@@ -1,6 +1,6 @@
 import { findAll } from '@shardloom/ast';
 import type { BoundTable } from '@shardloom/spi';
-import { Refusal } from '@shardloom/spi';
+import { Deferral, Refusal } from '@shardloom/spi';
 import type { UsedDefault } from './defaults.ts';
 import { callName, isPartitioned, routineOf, type Planning } from './planning.ts';
 import { requireSafeWrite } from './writes.ts';
@@ -32,7 +32,7 @@ export function requireSafe(planning: Planning, defaults: readonly UsedDefault[]
     (type) => planning.dialect.semantics.declaredType(type) === 'objectId',
   );
   if (objectId) {
-    throw new Refusal(
+    throw new Deferral(
       `a cast to ${objectId.name} with "${name}": each data source has its own ids`,
       'Look the id up first.',
     );
@@ -50,9 +50,10 @@ export function requireSafe(planning: Planning, defaults: readonly UsedDefault[]
       'Have the client send or receive the rows.',
     );
   }
+  requireNoHiddenFacts(planning, name);
   const local = statement.calls.find((call) => routineOf(planning, call)?.behaviour === 'local');
   if (local) {
-    throw new Refusal(
+    throw new Deferral(
       `${callName(local)} together with "${name}": each data source would give its own answer`,
       'Call it in a statement of its own, and pass the result as a value.',
     );
@@ -61,11 +62,28 @@ export function requireSafe(planning: Planning, defaults: readonly UsedDefault[]
     ? []
     : defaults) {
     if (calls.some((call) => routineOf(planning, call)?.behaviour === 'local')) {
-      throw new Refusal(
+      throw new Deferral(
         `the default of "${column.name}" in "${name}": each data source would draw its own values`,
         'Give the column a value, for instance from a SELECT nextval(...) of its own.',
       );
     }
+  }
+}
+
+/** No rewriting reaches into a routine, so on any one source it would tell of that source instead. */
+function requireNoHiddenFacts({ statement, catalog, dialect }: Planning, table: string): void {
+  for (const call of statement.calls) {
+    const code = catalog.routine(call.name.name.name)?.code;
+    const asked = (code === undefined ? [] : catalog.codeBehind(code))
+      .flatMap((text) => text.toLowerCase().match(/\w+(?=\s*\()|\bcurrent_catalog\b/g) ?? [])
+      // These tell of the routine's own statements.
+      .filter((name) => !/^(row_count|found_rows)$/.test(name))
+      .find((name) => dialect.semantics.asksOfClient?.(name));
+    if (asked === undefined) continue;
+    throw new Refusal(
+      `${callName(call)} together with "${table}": inside it, ${asked} would tell of a data source`,
+      `Pass ${asked} to it as an argument.`,
+    );
   }
 }
 

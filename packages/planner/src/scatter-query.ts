@@ -9,13 +9,13 @@ import type {
   Term,
   Token,
 } from '@shardloom/spi';
-import { Refusal } from '@shardloom/spi';
+import { Refusal, sameTerm } from '@shardloom/spi';
 import { outsideAggregates, requireCombinable } from './groups.ts';
 import { HiddenColumns } from './hidden.ts';
-import { columnOf, isGrouped, narrowIt } from './planning.ts';
+import { keyOrder } from './key-order.ts';
+import { columnOf, isGrouped } from './planning.ts';
 import type { Planning } from './planning.ts';
 import { requireRepeatable, unrepeatable } from './repeatable.ts';
-import { sameTerm } from './same-term.ts';
 import { covers, groupsAreLocal, requireLocalPartitions, type Spread } from './spread.ts';
 import { planWindow } from './window.ts';
 
@@ -26,20 +26,31 @@ export function planScatterQuery(planning: Planning, spread: Spread): Scatter {
   const block = planning.statement.root;
   const { query } = block;
   requireLocalPartitions(planning, block, spread);
-  if (query?.limit && query.locking.length > 0) {
-    throw new Refusal('LIMIT with a locking clause on several shards', narrowIt);
+  // Each unit locks a page of its own. Rivals that wait get the same rows for that, and others do not.
+  const impatient = query?.limit && query.locking.find(({ wait }) => wait !== 'wait');
+  if (impatient) {
+    throw new Refusal(
+      `LIMIT with ${impatient.wait.toUpperCase()} on several shards: each would lock rows that are not returned`,
+      'Give the sharding key, or select candidates without locking and then lock each by its key.',
+    );
   }
 
   const combining = isGrouped(planning, block) && !groupsAreLocal(block, spread);
   const deduplicating = isDistinct(block) && (combining || !covers(block.outputs ?? [], spread));
   const paging = query?.limit && planWindow(planning, query.limit, combining);
+  const byKey = keyOrder(planning);
+  const ordering = byKey?.terms.map(ascending) ?? orderOf(planning, block);
   const merging =
-    combining || deduplicating || orderOf(planning, block).length > 0
-      ? planMerge(planning, combining, deduplicating)
+    combining || deduplicating || ordering.length > 0
+      ? planMerge(planning, ordering, combining, deduplicating)
       : undefined;
   return {
     recipe: merging?.recipe ?? { kind: 'concatenate' },
-    tokens: [...(merging?.tokens ?? []), ...(paging?.tokens ?? [])],
+    tokens: [
+      ...(merging?.tokens ?? []),
+      ...(paging?.tokens ?? []),
+      ...(byKey ? [byKey.token] : []),
+    ],
     window: paging?.window,
     neverEmpty: merging?.regroups === true && block.groupBy.length === 0,
   };
@@ -62,11 +73,16 @@ function orderOf(planning: Planning, block: Block): readonly Ordering[] {
   if (orderBy.length > 0 || !planning.dialect.semantics.sortsGroups || blurred) {
     return orderBy.filter(({ item }) => item.expression.kind !== 'constant');
   }
-  return groupBy.map((term) => ({ item: { direction: 'asc', nulls: undefined }, term }));
+  return groupBy.map(ascending);
+}
+
+function ascending(term: Term | undefined): Ordering {
+  return { item: { direction: 'asc', nulls: undefined }, term };
 }
 
 function planMerge(
   planning: Planning,
+  ordering: readonly Ordering[],
   combining: boolean,
   deduplicating: boolean,
 ): { recipe: MergeRecipe; tokens: Token[]; regroups: boolean } {
@@ -93,7 +109,7 @@ function planMerge(
     : undefined;
   const distinct = deduplicating ? outputs.map((term) => key(term)) : undefined;
 
-  const order = orderOf(planning, block).map(({ item, term }): SortKey => {
+  const order = ordering.map(({ item, term }): SortKey => {
     if (item.direction === 'using') {
       throw new Refusal('ORDER BY ... USING on several shards', 'Use ASC or DESC.');
     }

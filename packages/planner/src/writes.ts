@@ -1,6 +1,7 @@
-import type { Assignment, Copy, Expression, Insert } from '@shardloom/ast';
+import type { Assignment, Copy, Expression, Insert, Merge } from '@shardloom/ast';
+import { findAll } from '@shardloom/ast';
 import type { BoundTable, Partitioned } from '@shardloom/spi';
-import { Refusal, sourcesOf } from '@shardloom/spi';
+import { keysMissingFrom, Deferral, Refusal, sourcesOf } from '@shardloom/spi';
 import { assignmentsOf, isPartitioned, type Planning } from './planning.ts';
 
 /** Refuses a write to a distributed table that would be wrong on any route. */
@@ -9,18 +10,16 @@ export function requireSafeWrite(planning: Planning, table: BoundTable): void {
   const { name, placement } = table.table;
   const { node } = root;
   if (!sourcesOf(root).some((source) => source.kind === 'table' && source.table === table)) {
-    throw new Refusal(`a write to "${name}" inside WITH`, 'Run it as a statement of its own.');
+    throw new Deferral(`a write to "${name}" inside WITH`, 'Run it as a statement of its own.');
   }
   const another = planning.statement.tables.find((other) => other.written && other !== table);
   if (node.kind === 'joinedWrite' && another && !isPartitioned(table)) {
-    throw new Refusal(
+    throw new Deferral(
       `a write to both "${name}" and "${another.table.name}"`,
       'Write to each in a statement of its own.',
     );
   }
-  if (node.kind === 'merge') {
-    throw new Refusal(`MERGE into "${name}"`, 'Use INSERT ... ON CONFLICT, UPDATE or DELETE.');
-  }
+  if (node.kind === 'merge') requireOnlyMatches(node, table);
   if ((node.kind === 'update' || node.kind === 'delete') && node.cursor) {
     throw new Refusal(`WHERE CURRENT OF on "${name}"`, 'Use the primary key.');
   }
@@ -45,6 +44,27 @@ export function requireSafeWrite(planning: Planning, table: BoundTable): void {
   for (const assignment of assignmentsOf(node)) {
     requireKeysUnchanged(planning, assignment, table, placement);
   }
+}
+
+/** A shard can merge the rows that match its own, as long as they stay there. */
+function requireOnlyMatches(
+  { branches }: Merge,
+  { table: { name, placement, columns } }: BoundTable,
+): void {
+  const wayRound = 'Use INSERT ... ON CONFLICT, UPDATE or DELETE.';
+  const keys = placement.kind === 'partitioned' ? placement.keys : [];
+  const computedKey = columns.some((it) => it.computed && keys.includes(it.name.toLowerCase()));
+  for (const assignment of branches.flatMap(({ assignments }) => assignments)) {
+    if (
+      computedKey ||
+      assignment.targets.some(({ column }) => keys.includes(column.name.toLowerCase()))
+    )
+      throw new Refusal(`a MERGE that sets the sharding key of "${name}"`, wayRound);
+    if (findAll(assignment, 'default').length > 0)
+      throw new Refusal(`a MERGE that sets a column of "${name}" to DEFAULT`, wayRound);
+  }
+  if (branches.some(({ action }) => action === 'insert'))
+    throw new Deferral(`a MERGE that inserts into "${name}"`, wayRound);
 }
 
 function requireHarmlessTriggers({ catalog }: Planning, { table }: BoundTable): void {
@@ -93,8 +113,9 @@ function requireLocalConflicts(
   { fresh = [] }: Planning,
   write: Insert | Copy,
   { table }: BoundTable,
-  { keys }: Partitioned,
+  placement: Partitioned,
 ): void {
+  const { keys } = placement;
   const onConflict = write.kind === 'insert' ? write.onConflict : undefined;
   if (!onConflict && !write.duplicates) return;
   const { keys: given = [], constraint } = onConflict ?? {};
@@ -105,8 +126,6 @@ function requireLocalConflicts(
         .filter(({ name }) => !constraint || name === constraint.name)
         .flatMap(({ unique }) => (unique ? [unique.columns] : []));
   const arbiters = candidates.filter((columns) => !columns.some((name) => fresh.includes(name)));
-  const hasKeys = (columns: readonly string[]): boolean =>
-    keys.every((key) => columns.some((column) => column.toLowerCase() === key));
   const loose = table.columns.find(
     ({ name, type }) => keys.includes(name.toLowerCase()) && type.family === undefined,
   );
@@ -116,7 +135,7 @@ function requireLocalConflicts(
       'Give the sharding key a binary collation.',
     );
   }
-  if (!arbiters.every(hasKeys)) {
+  if (arbiters.some((columns) => keysMissingFrom(placement, columns).length > 0)) {
     throw new Refusal(
       `${write.duplicates?.toUpperCase() ?? 'an upsert'} on a key of "${table.name}" that lacks the sharding key`,
       `Each unique key that it can meet must include ${[...new Set(keys)].join(' and ')}.`,
@@ -150,7 +169,8 @@ function requireKeysUnchanged(
   for (const { column, path } of targets) {
     if (!computedKey && !keys.includes(column.name.toLowerCase())) continue;
     if (!multiple && !path && isItself(value, column.name)) continue;
-    throw new Refusal(
+    const Objection = upsert || computedKey ? Refusal : Deferral;
+    throw new Objection(
       `an update of "${column.name}", in the sharding key of "${table.table.name}"`,
       'Delete the row and insert it again, in one transaction.',
     );

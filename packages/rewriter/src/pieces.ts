@@ -49,7 +49,7 @@ export function piecesIn(
   return found;
 }
 
-function firstFrom(pieces: readonly Piece[], position: number): number {
+export function firstFrom(pieces: readonly Piece[], position: number): number {
   let low = 0;
   let high = pieces.length;
   while (low < high) {

@@ -1,5 +1,5 @@
 import type { CompileTemplate, Hole, RenderContext, Span } from '@shardloom/spi';
-import { isHole, piecesIn, sortPieces, type Piece } from './pieces.ts';
+import { firstFrom, isHole, piecesIn, sortPieces, type Piece } from './pieces.ts';
 
 /**
  * Prepares a statement for writing out. `sql` is the text that the plan was made from; the
@@ -53,10 +53,12 @@ export const compileTemplate: CompileTemplate = (sql, holes, tokens, syntax) => 
     function typed(span: Span): string {
       let text = '';
       let position = span.start;
-      for (const { start, stop, index } of (slots ??= slotsOf(pieces))) {
-        if (start < span.start || stop > span.stop) continue;
-        text += sql.slice(position, start) + values.text(index);
-        position = stop;
+      slots ??= slotsOf(pieces);
+      for (let at = firstFrom(slots, span.start); ; at++) {
+        const slot = slots[at];
+        if (!slot || slot.stop > span.stop) break;
+        text += sql.slice(position, slot.start) + values.text(slot.index);
+        position = slot.stop;
       }
       return text + sql.slice(position, span.stop);
     }

@@ -46,8 +46,8 @@ export function differsByNode(
   });
 }
 
-/** Whether it means the same in a select list of its own. With `ofRow`, one over the table. */
-export function canEvaluate(planning: Planning, expression: Expression, ofRow = false): boolean {
+/** Whether it means the same in a select list of its own. */
+export function canEvaluate(planning: Planning, expression: Expression): boolean {
   let can = true;
   walk(expression, (node) => {
     if (node.kind === 'call') {
@@ -55,8 +55,7 @@ export function canEvaluate(planning: Planning, expression: Expression, ofRow = 
       can &&= !node.over && !routine?.aggregate && !routine?.returnsSet;
       can &&= !/^(default|values?)$/.test(node.name.name.name);
     } else if (node.kind === 'binary') can &&= node.operator !== ':=';
-    else if (node.kind === 'column') can &&= ofRow;
-    else can &&= node.kind !== 'query' && node.kind !== 'star';
+    else can &&= !['query', 'star', 'column'].includes(node.kind);
   });
   return can;
 }

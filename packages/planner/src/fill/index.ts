@@ -3,7 +3,6 @@ import { fillCounterUpdate } from './counter-update.ts';
 import { fillInsert } from './insert.ts';
 import { fillLastDrawn } from './last-drawn.ts';
 import { fillLoad } from './load.ts';
-import { fillRowByRow } from './row-by-row.ts';
 import { expandViews } from './views.ts';
 
 /** One kind at a time: the statement that it makes comes here again for the next. */
@@ -14,7 +13,6 @@ export const fill: Stages['fill'] = (statement, context) => {
     fillInsert(planning) ??
     fillLoad(planning) ??
     fillLastDrawn(planning) ??
-    fillRowByRow(planning) ??
     fillCounterUpdate(planning)
   );
 };

@@ -1,6 +1,7 @@
 import type { Call, Expression, Insert } from '@shardloom/ast';
 import { findAll } from '@shardloom/ast';
 import type { BoundInsert, Fill, LogicalTable } from '@shardloom/spi';
+import { awaitedKey } from '../counters.ts';
 import type { Planning } from '../planning.ts';
 import { supplyRows, type Cell } from './cells.ts';
 import { canEvaluate, differsByNode, entangles, isNumbered, suppliedColumns } from './columns.ts';
@@ -17,6 +18,8 @@ export function fillInsert(planning: Planning): Fill | undefined {
     return undefined;
   const { table } = target;
   if (planning.fresh ?? !isWellFormed(planning, node, table, insert)) return undefined;
+
+  if (awaitedKey(planning) !== undefined) return undefined;
 
   const cellOf = cellReader(planning, node, table, insert);
   const calls: Call[] = [];
