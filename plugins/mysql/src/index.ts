@@ -3,6 +3,8 @@ import { backEnd } from './backend/index.ts';
 import { dialect } from './dialect/index.ts';
 import { frontEnd } from './frontend/index.ts';
 
+export { dialect };
+
 const mysql: Plugin = definePlugin({
   name: 'mysql',
   spi: 1,

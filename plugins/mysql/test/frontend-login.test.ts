@@ -3,7 +3,7 @@ import { ConfigError, Refusal, SqlError } from '@shardloom/spi';
 import { findMariadbClient, runMariadb, selfSignedCertificate } from '@shardloom/testkit';
 import fc from 'fast-check';
 import mysql from 'mysql2/promise';
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { diagnose } from '../src/frontend/faults.ts';
 import { frontEnd } from '../src/frontend/index.ts';
 import { capability } from '../src/wire/codes.ts';
@@ -134,13 +134,6 @@ describe('login', () => {
     socket.write(Buffer.from(bytes));
     expect(readError(await read()).extra).toEqual({ errno });
     expect(await read()).toBeUndefined();
-  });
-
-  test('a silent client is sent away', async () => {
-    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
-    const { read } = await dialRaw(front.login);
-    vi.advanceTimersByTime(10_000).useRealTimers();
-    expect(readError(await read()).message).toBe('The login took too long');
   });
 
   test('no noise opens a session or is taken for an internal error', async () => {

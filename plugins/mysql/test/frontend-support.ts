@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { parse } from '@shardloom/parser';
-import { SqlError } from '@shardloom/spi';
+import { defaultLimits, SqlError } from '@shardloom/spi';
 import { mysqlJdbcUrl } from '@shardloom/testkit';
 import { backEnd } from '../src/backend/index.ts';
 import { frontEnd } from '../src/frontend/index.ts';
@@ -19,6 +19,7 @@ export async function listen(given) {
   const host = {
     logger: { error: (fields) => faults.push(fields) },
     findUser: (name) => given.users.find((user) => user.name === name),
+    limits: defaultLimits,
     ...given,
   };
   const accept = frontEnd.start(host);
@@ -26,7 +27,7 @@ export async function listen(given) {
   const sockets = [];
   const server = createServer({ noDelay: true }, (socket) => {
     sockets.push(socket);
-    clients.push(accept(socket, '127.0.0.1'));
+    clients.push(accept(socket, '127.0.0.1', { enter() {} }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {

@@ -5,6 +5,8 @@ import { frontEnd } from './frontend/index.ts';
 
 export { connectOver, type Transport } from './backend/index.ts';
 
+export { dialect };
+
 const postgresql: Plugin = definePlugin({
   name: 'postgresql',
   spi: 1,

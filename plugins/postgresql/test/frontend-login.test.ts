@@ -27,7 +27,9 @@ const host = {
 describe('login', () => {
   const accept = frontEnd.start(host);
   const clients = [];
-  const server = createServer((socket) => clients.push(accept(socket, '127.0.0.1')));
+  const server = createServer((socket) =>
+    clients.push(accept(socket, '127.0.0.1', { enter() {} })),
+  );
   beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
   afterAll(async () => {
     await Promise.all(clients.map((client) => client.closed));

@@ -33,8 +33,8 @@ export class ColumnCache {
     if (known?.format === format && known.charset === charset && same(known.definitions, packets)) {
       return known.columns;
     }
-    // Copied, or they would keep whole chunks alive.
-    const definitions = packets.map(({ payload }) => Buffer.from(payload));
+    // Copied, and not into Node's pool, or they would keep whole chunks alive.
+    const definitions = packets.map(({ payload }) => Buffer.alloc(payload.length, payload));
     const columns = definitions.map((definition) =>
       resultColumn(renamed(readColumn(definition), names, charset), format, charset),
     );

@@ -37,6 +37,10 @@ const tooManyStatements = '1461';
 /** Other connections' statements are closed on their own sockets, which takes a moment. */
 const retryDelaysMs = [0, 5, 50, 250];
 
+export function fitsPacket({ maxPacket }: Context, sql: string): boolean {
+  return 3 * sql.length + 1 < maxPacket || Buffer.byteLength(sql) + 1 < maxPacket;
+}
+
 export function writeStatement(context: Context, code: number, sql: string): void {
   const { link, assumed, maxPacket } = context;
   if (isUtf8Charset(assumed.client) && 3 * sql.length + 1 < maxPacket) {

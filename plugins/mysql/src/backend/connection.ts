@@ -27,6 +27,7 @@ export class ServerConnection implements Connection {
   constructor(
     context: Context,
     readonly serverSettings: Settings,
+    readonly session: number,
     private readonly kill: () => Promise<void>,
   ) {
     this.#context = context;

@@ -7,6 +7,8 @@ import type { Turn } from './link.ts';
 
 /** What every request goes through: its prelude, its own commands, and what follows a failure. */
 export abstract class Exchange implements Turn {
+  /** Undoes what it has left in the connection, however it ends. */
+  protected cleanUp: string | undefined;
   #cancelled = false;
   /** Those behind it count on a transaction, which is open or which its prelude opens. */
   #transactional = false;
@@ -67,13 +69,26 @@ export abstract class Exchange implements Turn {
       return;
     }
     // A procedure can open a transaction and then fail, so even without one the server is asked.
-    ping(this.context, () => {
+    const finish = (): void => {
       const restated = this.request.restate?.(cause.diagnostic);
       link.finish(
         restated ? new SqlError(restated) : cause,
         this.#transactional && !link.inTransaction,
       );
-    });
+    };
+    this.tidily(() => ping(this.context, finish));
+  }
+
+  protected tidily(finish: () => void): void {
+    const { cleanUp, context } = this;
+    if (cleanUp === undefined) {
+      finish();
+      return;
+    }
+    this.cleanUp = undefined;
+    // A KILL that was meant for the statement may land on this, but only on one attempt.
+    const attempt = (): Promise<unknown> => ask(context, cleanUp);
+    this.after(attempt().catch(attempt), finish);
   }
 
   async #runPrelude(prelude: readonly string[]): Promise<void> {

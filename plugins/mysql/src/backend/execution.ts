@@ -1,11 +1,12 @@
 import { Refusal, SqlError } from '@shardloom/spi';
 import type { Completion, Diagnostic, Parameter } from '@shardloom/spi';
 import { command } from '../wire/codes.ts';
+import { divided } from '../wire/pieces.ts';
 import { wrongArguments } from '../wire/statements.ts';
 import type { Prepared } from '../wire/statements.ts';
 import { Answer } from './answer.ts';
 import type { AnswerHandler } from './answer.ts';
-import { prepare, writeExecution, writeStatement } from './commands.ts';
+import { ask, fitsPacket, prepare, writeExecution, writeStatement } from './commands.ts';
 import { Exchange } from './exchange.ts';
 import { statementKey } from './statement-cache.ts';
 
@@ -36,7 +37,7 @@ export abstract class Execution extends Exchange implements AnswerHandler {
         ),
       );
     } else if (warnings === 0 || this.request.onNotice === undefined) {
-      link.finish(undefined);
+      this.tidily(() => link.finish(undefined));
     } else {
       this.after(this.passOnWarnings(), (listed) => {
         this.completion = {
@@ -44,7 +45,7 @@ export abstract class Execution extends Exchange implements AnswerHandler {
           warnings,
           unlisted: warnings > listed ? warnings - listed : undefined,
         };
-        link.finish(undefined);
+        this.tidily(() => link.finish(undefined));
       });
     }
   }
@@ -57,8 +58,26 @@ export abstract class Execution extends Exchange implements AnswerHandler {
   }
 
   protected send(): void {
+    const { context, request } = this;
+    const parts = fitsPacket(context, request.sql) ? undefined : divided(request.sql);
+    if (!parts) {
+      this.#send(request.sql);
+      return;
+    }
+    this.cleanUp = parts.afterwards;
+    this.after(this.#sendAhead(parts.ahead), () => this.#send(parts.sql));
+  }
+
+  async #sendAhead(statements: readonly string[]): Promise<void> {
+    for (const sql of statements) {
+      await ask(this.context, sql);
+      this.checkCancelled();
+    }
+  }
+
+  #send(sql: string): void {
     const { context } = this;
-    const { sql, parameters, reuse } = this.request;
+    const { parameters, reuse } = this.request;
     if (sql === '') {
       context.link.finish(undefined);
     } else if (parameters === undefined) {
@@ -80,7 +99,7 @@ export abstract class Execution extends Exchange implements AnswerHandler {
     const { link, statements } = this.context;
     const statement = { id, columnCount, parameterCount, warnings: 0 };
     // MySQL fixes a user variable's type when it prepares, and the next client's may differ.
-    const key = this.request.sql.includes('@') ? undefined : this.#key;
+    const key = this.request.sql.includes('@') || this.cleanUp ? undefined : this.#key;
     if (key === undefined || !statements.keep(key, statement)) link.closeStatement(id);
     this.checkCancelled();
     this.#execute(statement, parameters);

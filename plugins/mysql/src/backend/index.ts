@@ -66,7 +66,7 @@ async function connect(source: Source, defaults: Settings): Promise<Connection> 
       const settings = await setUp(context, greeting, defaults);
       const maxPacket = Number(settings.get('max_allowed_packet'));
       const kill = (): Promise<void> => killQuery(source, greeting.connectionId);
-      return new ServerConnection({ ...context, maxPacket }, settings, kill);
+      return new ServerConnection({ ...context, maxPacket }, settings, greeting.connectionId, kill);
     });
   } catch (error) {
     if (error instanceof SqlError) throw error;

@@ -1,10 +1,10 @@
 import type { Socket } from 'node:net';
-import { atEndOfTurn, messageOf, roomIn, SqlError } from '@shardloom/spi';
+import { atEndOfTurn, flushSize, messageOf, roomIn, SqlError } from '@shardloom/spi';
 import { command, reply, serverStatus } from '../wire/codes.ts';
 import { Framer } from '../wire/framer.ts';
 import type { Packet } from '../wire/packet.ts';
 import { readError } from '../wire/replies.ts';
-import { flushSize, Writer } from '../wire/writer.ts';
+import { Writer } from '../wire/writer.ts';
 
 /** Takes the packets that answer one command. It hears nothing if the link is lost. */
 export interface Listener {

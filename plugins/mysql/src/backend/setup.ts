@@ -35,7 +35,7 @@ export async function setUp(
     .filter(([name]) => name !== foundRows)
     .map(([name, literal]) => `SESSION \`${name.replaceAll('`', '``')}\` = ${literal}`);
   // These come last, so that they hold whatever the server's options and the defaults say.
-  assignments.push('NAMES utf8mb4', 'SESSION autocommit = 1');
+  assignments.push('NAMES utf8mb4', 'SESSION autocommit = 1', 'SESSION completion_type = 0');
   await new TextQuery(context, { sql: `SET ${assignments.join(', ')}` }).result();
 
   const sql = `SELECT ${announced.map((name) => `@@${name}`).join(', ')} LIMIT 1`;

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { messageOf } from '@shardloom/spi';
+import { messageOf, serverAddress } from '@shardloom/spi';
 import type { DataSourceConfig } from '@shardloom/spi';
 
 export type TlsMode = 'disabled' | 'preferred' | 'required' | 'verify_ca' | 'verify_identity';
@@ -65,21 +65,9 @@ const limits = /^\s*\w*(timeout|_size|_time)\s*=\s*\d+\s*$/i;
 /** Parameters that only tune a JDBC driver are reported as ignored. No mistake quotes the URL. */
 export function readEndpoint(config: DataSourceConfig): Endpoint {
   const mistake: Mistake = (problem) => config.mistake(['url'], problem);
-  const decode = (part: string): string | undefined => {
-    try {
-      return part === '' ? undefined : decodeURIComponent(part);
-    } catch {
-      throw mistake('a "%" in the URL starts no escape; write it as %25');
-    }
-  };
-
   const url = parseUrl(config.url, mistake);
-  const hostname = url.hostname || 'localhost';
-  // An unescaped password ends the address early, and would then be shown as part of it.
-  if (url.hash !== '' || /[@/]/.test(url.pathname.slice(1))) {
-    throw mistake('the URL has a stray "/", "@" or "#"; write them as %2F, %40 and %23');
-  }
-  const database = decode(url.pathname.slice(1));
+  const address = serverAddress(url, 3306, mistake);
+  const { hostname, host, port, database } = address;
   if (database === undefined) throw mistake(`the URL names no database; ${expected}`);
 
   const parameters: Parameters = new Map(
@@ -87,17 +75,16 @@ export function readEndpoint(config: DataSourceConfig): Endpoint {
   );
   requireSameMeaning(parameters, mistake);
   config.ignoreParameters?.([...url.searchParams.keys()].filter((n) => !used.has(n.toLowerCase())));
-  const user = config.username ?? parameters.get('user') ?? decode(url.username);
+  const user = config.username ?? parameters.get('user') ?? address.login('username');
   if (user === undefined) throw mistake('no user is given, in the URL or as "username"');
   if (`${user}${database}`.includes('\0')) throw mistake('a user or database name has a NUL');
-  const port = url.port === '' ? 3306 : Number(url.port);
   return {
-    host: hostname.replace(/^\[(.*)\]$/, '$1'),
+    host,
     port,
     address: `${hostname}:${port}/${database}`,
     database,
     user,
-    password: config.password ?? parameters.get('password') ?? decode(url.password) ?? '',
+    password: config.password ?? parameters.get('password') ?? address.login('password') ?? '',
     tlsMode: readTlsMode(parameters, url.protocol === 'mariadb:', mistake),
     triesPlain:
       /^(localhost|127(\.\d+){3}|\[::1\])$/i.test(hostname) &&

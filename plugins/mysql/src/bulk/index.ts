@@ -11,8 +11,13 @@ import type {
 import { fieldType } from '../wire/codes.ts';
 import { storedValue } from './file-charset.ts';
 import { optionOf, readLayout, type Layout } from './options.ts';
+import { replaced } from './replace.ts';
 import { Scanner } from './scanner.ts';
 import type { RawRow } from './scanner.ts';
+
+interface ScannedRow extends LoadRow {
+  readonly raw: RawRow;
+}
 
 export const bulk: BulkDialect = {
   shape: (statement, columnCount) => ({
@@ -60,12 +65,12 @@ export function splitter(
         );
   }
 
-  function loadRow(row: RawRow): LoadRow {
+  function loadRow(row: RawRow): ScannedRow {
     const fields: Parameter[] = [];
     for (const index of wanted) {
       fields[index] = { type: fieldType.varString, format: 'text', bytes: valueAt(row, index) };
     }
-    return { bytes: row.bytes, line: row.number, fields };
+    return { bytes: row.bytes, line: row.number, fields, raw: row };
   }
 
   return {
@@ -78,6 +83,10 @@ export function splitter(
       return Buffer.concat([Buffer.alloc(padding, lineEnd), ...rows.map(({ bytes }) => bytes)]);
     },
     extend: (row, fields) => ({ ...row, bytes: Buffer.concat([ahead(layout, fields), row.bytes]) }),
+    replace: (row, fields) => ({
+      ...row,
+      bytes: replaced((row as ScannedRow).raw, fields, layout, columns.length),
+    }),
     relocate,
   };
 }

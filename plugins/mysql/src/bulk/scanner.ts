@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { Refusal } from '@shardloom/spi';
+import { Refusal, type Span } from '@shardloom/spi';
 import { Bytes } from './bytes.ts';
 import { unsplittable } from './options.ts';
 import type { Layout } from './options.ts';
@@ -10,6 +10,10 @@ export interface RawRow {
   /** From 1. The server does not count ignored lines. */
   readonly number: number;
   readonly fields: readonly (Buffer | null | undefined)[];
+  /** Where the wanted fields are in `bytes`, with their quotes. */
+  readonly spans: readonly (Span | undefined)[];
+  /** Fields past those that the statement lists count as one. */
+  readonly fieldCount: number;
 }
 
 /** What one field of each row is for. */
@@ -40,6 +44,8 @@ export class Scanner {
   readonly #marks: readonly number[];
   readonly #rows: RawRow[] = [];
   #fields: (Buffer | null)[] = [];
+  #spans: Span[] = [];
+  #fieldStart = 0;
   #phase: 'skipping' | 'line start' | 'field start' | 'field';
   #at = 0;
   #ended = false;
@@ -76,7 +82,7 @@ export class Scanner {
   end(): RawRow[] {
     this.#ended = true;
     while (this.#at < this.#data.stop) this.#step();
-    if (this.#phase === 'field') this.#endField(false);
+    if (this.#phase === 'field') this.#endField(false, this.#at);
     if (this.#field > 0) this.#endRow();
     return this.#rows.splice(0);
   }
@@ -108,6 +114,7 @@ export class Scanner {
     this.#phase = 'field';
     this.#keeps = this.targets[this.#field]?.wanted === true;
     this.#sawNull = false;
+    this.#fieldStart = this.#at - this.#data.start;
     this.#quoted = this.#byte(this.#at) === this.layout.quote;
     // The opening quote is part of the value unless the field turns out to be closed.
     if (this.#quoted) this.#copy(1);
@@ -149,10 +156,13 @@ export class Scanner {
     if (!endsField) return this.#copyCharacter();
 
     this.#at = Math.min(at + (endsLine ? lineEnd : fieldEnd).length, this.#data.stop);
-    this.#endField(afterQuote);
+    this.#endField(afterQuote, at);
     if (!endsLine && this.#field < this.targets.length) this.#phase = 'field start';
     else if (endsLine || lineEnd.length === 0) this.#endRow();
-    else this.#startSkipping();
+    else {
+      this.#field++;
+      this.#startSkipping();
+    }
     return true;
   }
 
@@ -187,8 +197,9 @@ export class Scanner {
     return true;
   }
 
-  #endField(closed: boolean): void {
+  #endField(closed: boolean, end: number): void {
     if (this.#keeps) {
+      this.#spans[this.#field] = { start: this.#fieldStart, stop: end - this.#data.start };
       const value = this.#value.take().subarray(closed ? 1 : 0);
       const spellsNull = !closed && this.layout.quote !== undefined && value.equals(nullWord);
       const isNull = spellsNull || (this.#sawNull && value.length === 1);
@@ -199,8 +210,15 @@ export class Scanner {
   }
 
   #endRow(): void {
-    this.#rows.push({ bytes: this.#takeLine(), number: ++this.#rowCount, fields: this.#fields });
+    this.#rows.push({
+      bytes: this.#takeLine(),
+      number: ++this.#rowCount,
+      fields: this.#fields,
+      spans: this.#spans,
+      fieldCount: this.#field,
+    });
     this.#fields = [];
+    this.#spans = [];
     this.#field = 0;
     this.#phase = 'line start';
   }

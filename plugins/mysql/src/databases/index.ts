@@ -3,6 +3,7 @@ import type { Databases, Facade, Restate, StatementContext, Token } from '@shard
 import { required, restatePlan } from '@shardloom/spi';
 import { ensuredDatabase } from '../dialect/classify.ts';
 import { quoteName, reportedString } from '../dialect/quoting.ts';
+import { modelTokens } from '../staging/models.ts';
 import { factTokens } from './facts.ts';
 import { informationSchemaTokens } from './information-schema.ts';
 import { isMaintenance, lendCounters, restateMaintenance, restateShow } from './listings.ts';
@@ -28,6 +29,7 @@ export const facade: Facade = {
       ...(isDefinition(statement)
         ? []
         : [...informationSchemaTokens(statement, context), ...factTokens(statement)]),
+      ...modelTokens(statement, context),
     ];
   },
   result,

@@ -2,6 +2,7 @@ import type { Show, Statement } from '@shardloom/ast';
 import type { Cell, Compose, EditRow, Restate, StatementContext } from '@shardloom/spi';
 import { editRows, editText, renamer, required } from '@shardloom/spi';
 import { quoteName } from '../dialect/quoting.ts';
+import { disguiseRow } from './disguises.ts';
 import { hiddenTest } from './hidden.ts';
 import { isServersOwn } from './names.ts';
 import { databaseColumn } from './show.ts';
@@ -44,7 +45,11 @@ function showRow(show: Show, context: StatementContext, dataSource: string): Edi
     ? reportRenamer(context)
     : ownNames;
 
-  return async (own, columns) => {
+  const disguise = disguiseRow(show, context);
+
+  return async (stored, columns) => {
+    const own = disguise(stored, columns);
+    if (!own) return undefined;
     const at = (name: RegExp): number => columns.findIndex((column) => name.test(column.name));
     const [databaseAt, tableAt] = [at(databaseColumn), at(tableColumn)];
     const table = own[tableAt]?.toString();

@@ -22,15 +22,27 @@ export function requireReadable(statement: Statement, sql: string, catalog: Cata
       'Use CONNECTION_ID() for the id that KILL takes.',
     );
   }
-  // The two servers match these names by different rules of case and scope.
   for (const { name } of findAll(statement, 'commonTable')) {
     const table = catalog.table(undefined, name.name.toLowerCase(), [catalog.defaultSchema]);
-    if (table.placement.kind !== 'partitioned') continue;
+    if (table.placement.kind !== 'partitioned' || hidesPlainly(statement, name.name)) continue;
     throw new Refusal(
       `WITH "${name.name}", which is also the name of a sharded table`,
       'Rename it.',
     );
   }
+}
+
+/**
+ * The two servers match the names of a WITH by different rules of case and scope. They agree on a
+ * query's only WITH, if that is outermost, is not recursive, and its name is always spelled alike.
+ */
+function hidesPlainly(statement: Statement, name: string): boolean {
+  if (statement.kind !== 'query' || statement.with?.recursive !== false) return false;
+  const spellings = findAll(statement, 'table').map((it) => it.name.name.name);
+  return (
+    findAll(statement, 'with').length === 1 &&
+    spellings.every((it) => it === name || it.toLowerCase() !== name.toLowerCase())
+  );
 }
 
 function requireOnlyTuning({ assignments, statement }: SetStatement): void {

@@ -1,5 +1,6 @@
 import type { Catalog, StatementContext } from '@shardloom/spi';
 import { quoteName, quoteText } from '../dialect/quoting.ts';
+import { withDisguises } from './disguises.ts';
 import { engineScreen, type Screen } from './engine-views.ts';
 import { isShown } from './hidden.ts';
 
@@ -31,7 +32,7 @@ export function screenOf(view: string, context: StatementContext): Screen | unde
   const owner = columns.find((column) => databaseColumn.test(column));
   if (owner === undefined && view !== 'innodb_trx') return undefined;
   const logical = listsDatabases(view) ? 'logical.name' : quoteText(context.database);
-  return {
+  const screen: Screen = {
     condition: owner ? `${quoteName(owner)} = DATABASE()${ofShownTable(view, context)}` : 'TRUE',
     substitute(column) {
       const own = quoteName(column);
@@ -43,6 +44,7 @@ export function screenOf(view: string, context: StatementContext): Screen | unde
       return `REPLACE(${own}, ${qualifier(physical)}, ${qualifier(context.database)})`;
     },
   };
+  return withDisguises(screen, view, columns, context);
 }
 
 function ofShownTable(view: string, context: StatementContext): string {

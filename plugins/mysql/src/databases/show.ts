@@ -3,6 +3,7 @@ import { findAll } from '@shardloom/ast';
 import type { RenderContext, StatementContext, Token } from '@shardloom/spi';
 import { quoteName, quoteText } from '../dialect/quoting.ts';
 import { noLimit } from '../dialect/syntax.ts';
+import { disguiseTokens } from './disguises.ts';
 import { noFacts } from './facts.ts';
 import { ignoresCase, isShown } from './hidden.ts';
 import { databaseList } from './information-schema.ts';
@@ -36,7 +37,11 @@ export function isShared({ subject }: Show): boolean {
 }
 
 export function showTokens(show: Show, context: StatementContext): Token[] {
-  return [...asQuery(show, context), ...conditionTokens(show, context)];
+  return [
+    ...asQuery(show, context),
+    ...conditionTokens(show, context),
+    ...disguiseTokens(show, context),
+  ];
 }
 
 /** A WHERE clause has to see the logical database's name, and no row of another database. */

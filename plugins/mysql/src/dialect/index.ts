@@ -1,14 +1,21 @@
 import type { Dialect } from '@shardloom/spi';
 import { bulk } from '../bulk/index.ts';
 import { databases, facade } from '../databases/index.ts';
+import { journal } from '../journal/index.ts';
 import { rowCodec } from '../rows/index.ts';
 import { schema } from '../schema/index.ts';
 import { settings } from '../settings/index.ts';
+import { sources } from '../sources/index.ts';
+import { staging } from '../staging/index.ts';
 import { supply } from '../supply/index.ts';
+import { twoPhase } from '../two-phase/index.ts';
+import { lagGauge } from './lag.ts';
+import { locks } from './locks.ts';
 import { restate } from './restate.ts';
 import { semantics } from './semantics.ts';
 import { summarizeInsert } from './summary.ts';
 import { syntax } from './syntax.ts';
+import { text } from './text.ts';
 
 export const dialect: Dialect = {
   name: 'mysql',
@@ -26,10 +33,17 @@ export const dialect: Dialect = {
   schema,
   bulk,
   transactions: 'implicit',
+  staging,
+  twoPhase,
+  locks,
+  lagGauge,
   pages: false,
   restate,
   summarizeInsert,
   databases,
   facade,
+  journal,
   supply,
+  text,
+  sources,
 };

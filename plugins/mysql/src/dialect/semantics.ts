@@ -32,6 +32,7 @@ export const semantics: Semantics = {
   havingGroups: false,
   // MariaDB promises it. MySQL 8 promises no order, so this one will do there too.
   sortsGroups: true,
+  storesByKey: true,
   sortKeys,
   hidesDigits(node) {
     if (node.kind === 'binary' && node.operator === '/') return true;
@@ -61,6 +62,8 @@ export const semantics: Semantics = {
     return /^(uuid|inet[46]|json)$/.test(name) ? 'disguised' : 'other';
   },
   countType,
+  plansShowRows: true,
+  writesPassSnapshot: true,
   keyReader,
   callEffect(name) {
     if (name !== 'lastval') return name === 'get_lock' ? 'pin' : undefined;

@@ -1,5 +1,5 @@
 import type { Syntax } from '@shardloom/spi';
-import { quoteName, quoteText } from './quoting.ts';
+import { hexText, quoteName } from './quoting.ts';
 
 export const noLimit = 'LIMIT 18446744073709551615';
 
@@ -13,8 +13,9 @@ export const syntax: Syntax = {
   truncatesLists: false,
 
   textTable(columns, rows) {
+    // A UNION needs one collation for all the cells of a column.
     const select = (row: readonly string[]): string =>
-      `SELECT ${columns.map((name, index) => `${quoteText(row[index] ?? '')} AS ${quoteName(name)}`).join(', ')}`;
+      `SELECT ${columns.map((name, index) => `${hexText(row[index] ?? '')} AS ${quoteName(name)}`).join(', ')}`;
     return rows.length > 0
       ? `${rows.map(select).join(' UNION ALL ')} ${noLimit}`
       : `${select([])} LIMIT 0`;
@@ -22,6 +23,6 @@ export const syntax: Syntax = {
 };
 
 /** What the server makes of an expression's text when it names a column after it. */
-function asName(text: string): string {
+export function asName(text: string): string {
   return text.replace(/[\0\p{Cs}\u{10000}-\u{10ffff}]/gu, '?').slice(0, 255);
 }

@@ -1,5 +1,13 @@
 import type { Duplex } from 'node:stream';
-import type { Client, Diagnostic, FrontEndHost, Session, User } from '@shardloom/spi';
+import type {
+  Activity,
+  Breach,
+  Client,
+  Diagnostic,
+  FrontEndHost,
+  Session,
+  User,
+} from '@shardloom/spi';
 import { capability, command } from '../wire/codes.ts';
 import { readChangeUser } from '../wire/handshake.ts';
 import type { Credentials, HandshakeResponse } from '../wire/handshake.ts';
@@ -7,14 +15,12 @@ import { newNonce } from '../wire/passwords.ts';
 import type { Authenticator } from './authentication.ts';
 import { Channel } from './channel.ts';
 import { Conversation } from './conversation.ts';
-import { diagnose, fault, shuttingDown } from './faults.ts';
+import { breached, diagnose, shuttingDown } from './faults.ts';
 import { greet, readApplication } from './greeting.ts';
 import type { Application } from './greeting.ts';
 import type { Roster } from './roster.ts';
 import { packetLimit } from './server-facts.ts';
 import { ClientState } from './state.ts';
-
-const loginTimeoutMs = 10_000;
 
 /** What all the clients of one front end share. */
 export interface Shared {
@@ -33,7 +39,6 @@ export class ClientConnection implements Client {
   readonly #channel: Channel;
   readonly #id: number;
   readonly #nonce = newNonce();
-  #loginTimer: NodeJS.Timeout | undefined;
   #session: Promise<Session> | undefined;
   #closing: Promise<void> | undefined;
   #conversation: Conversation | undefined;
@@ -43,6 +48,7 @@ export class ClientConnection implements Client {
     private readonly shared: Shared,
     socket: Duplex,
     private readonly address: string,
+    private readonly activity: Activity,
   ) {
     const channel = (this.#channel = new Channel(socket));
     this.#id = shared.roster.newId();
@@ -54,6 +60,18 @@ export class ClientConnection implements Client {
     );
   }
 
+  get stalling(): boolean {
+    return this.#channel.stalling;
+  }
+
+  expel(breach: Breach): void {
+    this.#dismiss(breached(breach));
+  }
+
+  cancel(): void {
+    this.#conversation?.state.session.cancel();
+  }
+
   drain(): void {
     this.#draining = true;
     if (this.#session === undefined || this.#conversation?.idle) this.#dismiss(shuttingDown());
@@ -62,7 +80,6 @@ export class ClientConnection implements Client {
   async #serve(): Promise<void> {
     const { host, authenticator } = this.shared;
     const { plugin } = authenticator;
-    this.#startLoginTimer();
     const own = { connectionId: this.#id, nonce: this.#nonce, plugin };
     const response = await greet(this.#channel, host, own);
     // A client that prefers another plugin has not answered the challenge, and waits for its own.
@@ -76,23 +93,17 @@ export class ClientConnection implements Client {
       if (packet === undefined || packet.first === command.quit) return;
       ({ capabilities } = state);
       const { database } = state.session;
+      this.activity.enter('finishing');
       await this.#closeSession();
       if (packet.first === command.resetConnection) {
         login = { ...login, database };
       } else {
-        this.#startLoginTimer();
+        this.activity.enter('login');
         const change = readChangeUser(packet, capabilities);
         const options = { capabilities, collation: change.collation ?? response.collation };
         login = await this.#logIn(change, options, false);
       }
     }
-  }
-
-  #startLoginTimer(): void {
-    this.#channel.checkOpen();
-    this.#loginTimer = setTimeout(() => {
-      this.#dismiss(fault('readTimeout', 'The login took too long'));
-    }, loginTimeoutMs);
   }
 
   async #logIn(
@@ -110,7 +121,7 @@ export class ClientConnection implements Client {
       offer: answersGreeting || !canSwitch ? credentials : undefined,
       canSwitch,
     });
-    clearTimeout(this.#loginTimer);
+    this.activity.enter('finishing');
     return { ...application, user };
   }
 
@@ -122,18 +133,24 @@ export class ClientConnection implements Client {
     const onNotice = (notice: Diagnostic): void =>
       this.#conversation?.state.conditions.raise(notice);
     this.#closing = undefined;
-    this.#session = host.openSession({ database, user, settings, onNotice });
+    const client = { id: this.#id, address: this.address };
+    this.#session = host.openSession({ database, user, settings, onNotice, client });
     const session = await this.#session;
 
     channel.checkOpen();
-    channel.allowPackets(packetLimit(session.serverSettings));
-    const identity = { id: this.#id, user, address: this.address };
+    channel.allowMessages(packetLimit(session.serverSettings, host.limits));
+    const identity = { ...client, user };
     const state = new ClientState(channel, session, roster, identity, capabilities);
     roster.members.set(this.#id, {
       user,
       kill: (scope) => (scope === 'query' ? session.cancel() : channel.close()),
     });
-    return (this.#conversation = new Conversation(state, host.logger, () => this.#draining));
+    return (this.#conversation = new Conversation(
+      state,
+      this.activity,
+      host,
+      () => this.#draining,
+    ));
   }
 
   #dismiss(error: unknown): void {
@@ -151,7 +168,6 @@ export class ClientConnection implements Client {
   }
 
   async #cleanUp(): Promise<void> {
-    clearTimeout(this.#loginTimer);
     await this.#closeSession();
     await this.#channel.closed;
   }

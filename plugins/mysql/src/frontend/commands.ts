@@ -1,4 +1,4 @@
-import type { ExecuteOptions, SqlError } from '@shardloom/spi';
+import type { ExecuteOptions, Limits, SqlError } from '@shardloom/spi';
 import { encodeText } from '../wire/charsets.ts';
 import { capability, command, serverStatus } from '../wire/codes.ts';
 import type { Packet } from '../wire/packet.ts';
@@ -29,9 +29,12 @@ export class Commands {
   rest: Rest | undefined;
   readonly #textOptions: ExecuteOptions;
 
-  constructor(private readonly state: ClientState) {
-    const budget = Math.max(leastBudget, 4 * packetLimit(state.session.serverSettings));
-    this.statements = new PreparedStatements(budget);
+  constructor(
+    private readonly state: ClientState,
+    limits: Limits,
+  ) {
+    const budget = Math.max(leastBudget, 4 * packetLimit(state.session.serverSettings, limits));
+    this.statements = new PreparedStatements(limits.preparedStatements, budget);
     this.#textOptions = { more: false, facts: state.facts };
   }
 

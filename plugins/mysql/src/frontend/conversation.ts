@@ -1,10 +1,10 @@
-import type { Logger } from '@shardloom/spi';
+import type { Activity, FrontEndHost } from '@shardloom/spi';
 import { command, serverStatus } from '../wire/codes.ts';
 import type { Packet } from '../wire/packet.ts';
 import { readLongData } from '../wire/statements.ts';
 import { acknowledged, writeAnswer, writeFailure } from './answer.ts';
 import { Commands } from './commands.ts';
-import { diagnose, shuttingDown } from './faults.ts';
+import { asTimeout, diagnose, shuttingDown } from './faults.ts';
 import type { ClientState } from './state.ts';
 
 /** One session of a client: takes its commands in turn, each statement as a batch of its own. */
@@ -16,10 +16,11 @@ export class Conversation {
 
   constructor(
     readonly state: ClientState,
-    private readonly logger: Logger,
+    private readonly activity: Activity,
+    private readonly host: Pick<FrontEndHost, 'logger' | 'limits'>,
     private readonly isDraining: () => boolean,
   ) {
-    this.#commands = new Commands(state);
+    this.#commands = new Commands(state, host.limits);
   }
 
   /**
@@ -27,11 +28,12 @@ export class Conversation {
    * the connection is to end anyway.
    */
   async run(): Promise<Packet | undefined> {
-    const { state } = this;
+    const { state, activity } = this;
     const { channel, session } = state;
     const commands = this.#commands;
     writeAnswer(state, acknowledged, 0);
     channel.flushSoon();
+    this.#rest();
     // Resets that are pipelined by a client that never reads must not pile up answers.
     await channel.room();
     for (;;) {
@@ -39,16 +41,21 @@ export class Conversation {
       const packet = channel.poll() ?? (await this.#wait());
       this.idle = false;
       if (endsSession(packet)) return packet;
-      if (this.#takeSilently(packet)) continue;
+      if (this.#takeSilently(packet)) {
+        this.#rest();
+        continue;
+      }
 
       this.#running = true;
       do {
         state.roster.questions++;
+        activity.enter('statement');
         try {
           const { rest } = commands;
           const answer = await (rest === undefined ? commands.run(packet) : commands.resume(rest));
           // The work of a client that has gone must not commit.
           channel.checkOpen();
+          activity.enter('finishing');
           const committing = session.endBatch();
           if (committing !== undefined) await committing;
           if (state.leaving || session.broken) commands.rest = undefined;
@@ -57,6 +64,7 @@ export class Conversation {
           await this.#fail(error);
         }
         channel.flushSoon();
+        this.#rest();
         const room = channel.room();
         if (room !== undefined) await room;
         channel.checkOpen();
@@ -70,6 +78,10 @@ export class Conversation {
   dispose(): void {
     if (this.#running) this.state.session.cancel();
     this.#commands.statements.closeAll();
+  }
+
+  #rest(): void {
+    this.activity.enter(this.state.session.transaction === 'none' ? 'idle' : 'idleInTransaction');
   }
 
   #wait(): Promise<Packet> {
@@ -92,7 +104,11 @@ export class Conversation {
     const { state } = this;
     this.#commands.rest = undefined;
     state.channel.checkOpen();
-    const diagnostic = diagnose(error, this.logger);
+    const cause = diagnose(error, this.host.logger);
+    const diagnostic = this.activity.overdue
+      ? asTimeout(cause, state.session.serverSettings)
+      : cause;
+    this.activity.enter('finishing');
     await state.session.fail();
     await state.session.endBatch();
     writeFailure(state, diagnostic);

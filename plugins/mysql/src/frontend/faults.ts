@@ -1,5 +1,6 @@
-import { messageOf, SqlError } from '@shardloom/spi';
-import type { Diagnostic, Logger } from '@shardloom/spi';
+import { messageOf, SqlError, withoutMessage } from '@shardloom/spi';
+import type { Breach, Diagnostic, Logger, Settings } from '@shardloom/spi';
+import { isMariadb } from './server-facts.ts';
 
 /** The errors that the front end raises or translates to, as number and SQLSTATE. */
 const errors = {
@@ -21,6 +22,7 @@ const errors = {
   unknownCharset: [1115, '42000'],
   unknownTable: [1146, '42S02'],
   readTimeout: [1159, '08S01'],
+  duringCommit: [1180, 'HY000'],
   deadlock: [1213, '40001'],
   unsupported: [1235, '42000'],
   unknownStatement: [1243, 'HY000'],
@@ -35,8 +37,11 @@ const errors = {
   tooDeep: [1473, 'HY000'],
   inTransaction: [1568, '25001'],
   killed: [1927, '70100'],
+  mariadbTimeout: [1969, '70100'],
+  mysqlTimeout: [3024, 'HY000'],
   tlsNeeded: [3159, 'HY000'],
   mysqlLocalFiles: [3948, '42000'],
+  inactive: [4031, 'HY000'],
   mariadbLocalFiles: [4166, 'HY000'],
 } as const;
 
@@ -44,6 +49,7 @@ type ErrorName = keyof typeof errors;
 
 /** None leads to class 08, from which clients conclude that their own connection is dead. */
 const translations: Readonly<Record<string, ErrorName>> = {
+  '08007': 'duringCommit',
   '0A000': 'unsupported',
   '25001': 'inTransaction',
   '3B001': 'unknownSavepoint',
@@ -57,12 +63,39 @@ const translations: Readonly<Record<string, ErrorName>> = {
   '54001': 'tooDeep',
 };
 
+/** A sort that is interrupted has a number of its own. */
+const interruptions = new Set<string | undefined>(['1317', '1028']);
+
 export function fault(name: ErrorName, message: string): SqlError {
   return new SqlError(numbered(name, message));
 }
 
 export function interrupted(): SqlError {
   return fault('interrupted', 'Query execution was interrupted');
+}
+
+const inactivity = 'The client was disconnected by the server because of inactivity';
+const breaches: Readonly<Record<Breach, readonly [ErrorName, string]>> = {
+  pendingLogins: ['tooManyConnections', 'Too many connections are waiting to log in'],
+  login: ['readTimeout', 'The login took too long'],
+  idle: ['inactive', inactivity],
+  idleInTransaction: ['inactive', `${inactivity} inside a transaction`],
+  stalled: ['readTimeout', 'The client held up a statement beyond the maximum execution time'],
+};
+
+export function breached(breach: Breach): SqlError {
+  return fault(...breaches[breach]);
+}
+
+/** For an overdue statement. Any other error than its interruption is news, and stands. */
+export function asTimeout(diagnostic: Diagnostic, server: Settings): Diagnostic {
+  if (!interruptions.has(diagnostic.extra?.errno)) return diagnostic;
+  return isMariadb(server)
+    ? numbered('mariadbTimeout', 'Query execution was interrupted (max_statement_time exceeded)')
+    : numbered(
+        'mysqlTimeout',
+        'Query execution was interrupted, maximum statement execution time exceeded',
+      );
 }
 
 export function shuttingDown(): SqlError {
@@ -80,10 +113,7 @@ export function noDatabase(): SqlError {
 /** What the client is told. Anything but a `SqlError` is a fault in Shardloom, so it is logged. */
 export function diagnose(error: unknown, logger: Logger): Diagnostic {
   if (error instanceof SqlError) return translate(error.diagnostic);
-  // The message may quote the statement, so only its sender sees that.
-  const { name, message, stack = '' } = error instanceof Error ? error : new Error();
-  const frames = stack.slice(stack.indexOf(message) + message.length).match(/^ +at .*/gm);
-  logger.error({ type: name, stack: frames?.join('\n') }, 'internal error');
+  logger.error(withoutMessage(error), 'internal error');
   return numbered('general', messageOf(error));
 }
 

@@ -46,7 +46,7 @@ export interface Application {
 /** Speaks as the home server does, so that the client picks the features which that one has. */
 export async function greet(
   channel: Channel,
-  { serverSettings: server, tls }: FrontEndHost,
+  { serverSettings: server, tls, tlsRequired }: FrontEndHost,
   own: Pick<Greeting, 'connectionId' | 'nonce' | 'plugin'>,
 ): Promise<HandshakeResponse> {
   const capabilities =
@@ -64,6 +64,11 @@ export async function greet(
     channel.startTls(tls);
     packet = await channel.next();
   }
+  if (tlsRequired && !channel.secure)
+    throw fault(
+      'tlsNeeded',
+      'Connections using insecure transport are prohibited; connect with TLS',
+    );
   return readHandshakeResponse(packet, capabilities);
 }
 

@@ -5,7 +5,11 @@ import { Roster } from './roster.ts';
 
 export const frontEnd: FrontEnd = {
   start(host) {
-    const shared = { host, authenticator: new Authenticator(host), roster: new Roster() };
-    return (socket, address) => new ClientConnection(shared, socket, address);
+    const shared = {
+      host,
+      authenticator: new Authenticator(host),
+      roster: new Roster(host.siblings),
+    };
+    return (socket, address, activity) => new ClientConnection(shared, socket, address, activity);
   },
 };

@@ -37,7 +37,7 @@ function answerOwn(
   state: ClientState,
   statement: Use | Kill | Show,
   options: ExecuteOptions,
-): Answer {
+): Answer | Promise<Answer> {
   switch (statement.kind) {
     case 'use':
       return use(state, statement.database.name);
@@ -53,10 +53,10 @@ export function use({ session }: ClientState, database: string): Answer {
   return done;
 }
 
-export function kill(state: ClientState, id: bigint, scope: Kill['scope']): Answer {
+export async function kill(state: ClientState, id: bigint, scope: Kill['scope']): Promise<Answer> {
   const { roster, identity, session } = state;
   if (id !== BigInt(identity.id)) {
-    roster.kill(id, scope, identity.user);
+    await roster.kill(id, scope, identity.user);
     return done;
   }
   // The statement that this interrupts is itself.

@@ -5,8 +5,6 @@ import type { LongData } from '../wire/statements.ts';
 import type { Cursor } from './cursor.ts';
 import { fault } from './faults.ts';
 
-/** The servers' own default, which they apply to all their connections together. */
-const maxStatements = 16_382;
 /** In MariaDB, this id means the one last prepared, so that a client need not wait to learn it. */
 const latestId = 0xffffffff;
 /** Counted for each piece of long data, so that empty ones cannot pile up either. */
@@ -36,13 +34,16 @@ export class PreparedStatements {
   #size = 0;
 
   /** `budget` bounds their text and their long data together. */
-  constructor(private readonly budget: number) {}
+  constructor(
+    private readonly most: number,
+    private readonly budget: number,
+  ) {}
 
   /** Comes before each attempt to prepare. */
   makeRoom(size: number): void {
     this.#latest = undefined;
-    if (this.#kept.size < maxStatements && this.#size + size <= this.budget) return;
-    const limit = `${maxStatements} prepared statements, or ${this.budget} bytes of them`;
+    if (this.#kept.size < this.most && this.#size + size <= this.budget) return;
+    const limit = `${this.most} prepared statements, or ${this.budget} bytes of them`;
     throw fault('tooManyStatements', `A connection can't keep more than ${limit}`);
   }
 

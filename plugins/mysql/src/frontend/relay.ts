@@ -30,6 +30,7 @@ export async function relay(
         case 'rows': {
           found = (found ?? 0) + event.count;
           channel.out.rows(event);
+          if (event.urgent) channel.flush();
           const room = channel.room();
           if (room !== undefined) await room;
           break;

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import type { Kill } from '@shardloom/ast';
-import type { User } from '@shardloom/spi';
+import type { Siblings, User } from '@shardloom/spi';
 import { fault } from './faults.ts';
 
 /** Some clients hold an id in a signed 32-bit integer. */
@@ -11,6 +11,12 @@ export interface Member {
   kill(scope: Kill['scope']): void;
 }
 
+/** A KILL, with who has sent it. */
+interface Order extends Pick<User, 'name' | 'admin'> {
+  readonly id: number;
+  readonly scope: Kill['scope'];
+}
+
 /** The clients of one front end, by the ids that their greetings gave them. */
 export class Roster {
   readonly members = new Map<number, Member>();
@@ -19,19 +25,31 @@ export class Roster {
   /** Were every process to count from 1, a KILL that reached another would hit a stranger. */
   #lastId = randomInt(greatestId);
 
+  constructor(private readonly siblings?: Siblings) {
+    siblings?.answerWith((request) => this.#killHere(JSON.parse(request) as Order));
+  }
+
+  /** Processes that share a port take turns at the numbers. */
   newId(): number {
+    const { index = 0, count = 1 } = this.siblings ?? {};
     do this.#lastId = (this.#lastId % greatestId) + 1;
-    while (this.members.has(this.#lastId));
+    while (this.#lastId % count !== index || this.members.has(this.#lastId));
     return this.#lastId;
   }
 
-  kill(id: bigint, scope: Kill['scope'], killer: User): void {
-    const victim = this.members.get(Number(id));
-    if (victim === undefined) throw fault('unknownThread', `Unknown thread id: ${id}`);
-    if (!killer.admin && killer.name !== victim.user.name) {
-      throw fault('killDenied', `You are not owner of thread ${id}`);
-    }
+  async kill(id: bigint, scope: Kill['scope'], { name, admin }: User): Promise<void> {
+    const order = { id: Number(id), scope, name, admin };
+    const outcome = this.#killHere(order) ?? (await this.siblings?.ask(JSON.stringify(order)));
+    if (outcome === undefined) throw fault('unknownThread', `Unknown thread id: ${id}`);
+    if (outcome === 'denied') throw fault('killDenied', `You are not owner of thread ${id}`);
+  }
+
+  #killHere({ id, scope, name, admin }: Order): 'done' | 'denied' | undefined {
+    const victim = this.members.get(id);
+    if (victim === undefined) return undefined;
+    if (!admin && name !== victim.user.name) return 'denied';
     victim.kill(scope);
+    return 'done';
   }
 
   /** In the servers' wording, which clients take apart. A proxy opens no tables. */

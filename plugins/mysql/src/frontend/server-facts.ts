@@ -1,12 +1,12 @@
-import type { Settings } from '@shardloom/spi';
+import type { Limits, Settings } from '@shardloom/spi';
 import { serverStatus } from '../wire/codes.ts';
 
 export function isMariadb(server: Settings): boolean {
   return server.get('flavour') === 'mariadb';
 }
 
-export function packetLimit(server: Settings): number {
-  return Number(server.get('max_allowed_packet') ?? 16 * 1024 * 1024);
+export function packetLimit(server: Settings, { packetBytes }: Limits): number {
+  return Math.min(packetBytes, Number(server.get('max_allowed_packet') ?? 16 * 1024 * 1024));
 }
 
 /** The status flags that follow from settings. Each may be plain text or a literal. */

@@ -1,4 +1,4 @@
-import { Refusal, type Decimal } from '@shardloom/spi';
+import { Deferral, type Decimal } from '@shardloom/spi';
 
 const minus = 0x2d;
 const zero = 0x30;
@@ -78,7 +78,7 @@ export function average(total: Decimal, count: bigint, scale: number): Decimal {
   const words = (digits: number): number => Math.ceil(digits / digitsInWord);
   const wholeDigits = String(magnitude(sum.digits)).length - sum.scale;
   if (words(wholeDigits) + words(scale) >= maxWords) {
-    throw new Refusal(
+    throw new Deferral(
       'AVG over several shards with so many digits that the server may drop some',
       'Cast the argument to a narrower DECIMAL.',
     );

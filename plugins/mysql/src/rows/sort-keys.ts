@@ -1,5 +1,5 @@
 import type { Settings, SortKeys, SortKeySql } from '@shardloom/spi';
-import { Refusal } from '@shardloom/spi';
+import { Deferral } from '@shardloom/spi';
 import { factsOf } from '../schema/column-type.ts';
 import { weightsSql } from './weights.ts';
 
@@ -45,7 +45,7 @@ export const sortKeys: SortKeys = (type, use, server) => {
     case 'uuid':
       return unweighed((term) => wideNumber(uuidDigits(`HEX(${term})`, server)));
     case 'other':
-      throw new Refusal(
+      throw new Deferral(
         `a comparison of ${type.name} values over several shards`,
         'Cast them to a number or to text, or add a condition that picks one shard.',
       );

@@ -1,4 +1,4 @@
-import { Refusal } from '@shardloom/spi';
+import { Deferral } from '@shardloom/spi';
 import { isMarked, marks } from '../schema/collations.ts';
 
 // WEIGHT_STRING gives bytes that order as text does, except that it leaves out the spaces with
@@ -67,7 +67,7 @@ function trimmed(term: string, level: string): string {
 export function weightKey(cell: Buffer): string {
   if (cell[0] === levelled) return levelledKey(cell.toString('latin1', 1).split(','));
   if (cell[0] === failed) {
-    throw new Refusal(
+    throw new Deferral(
       'a comparison over several shards of text for which the server gives no exact sort key',
       'Compare a prefix of it, or use another collation.',
     );
@@ -93,8 +93,9 @@ function paddedKey(weights: string, pad: string): string {
   const width = pad.length;
   let key = '';
   let copied = 0;
-  for (let at = 0; at < weights.length; at += width) {
-    if (!weights.startsWith(pad, at)) continue;
+  for (let at = weights.indexOf(pad); at >= 0; at = weights.indexOf(pad, at + 1)) {
+    // The end of one weight and the start of the next may look like a pad.
+    if (at % width > 0) continue;
     const start = at;
     while (weights.startsWith(pad, at)) at += width;
     const mark = weights.slice(at, at + width) < pad ? '0' : '2';

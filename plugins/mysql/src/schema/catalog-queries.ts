@@ -114,6 +114,17 @@ export const references = (run: RunQuery): Promise<ReferenceRow[]> =>
     ),
   );
 
+const ruleFields = {
+  table: 'table_name',
+  name: 'constraint_name',
+  parent: 'referenced_table_name',
+  onUpdate: 'update_rule',
+  onDelete: 'delete_rule',
+};
+export type RuleRow = Row<keyof typeof ruleFields>;
+export const referenceRules = (run: RunQuery): Promise<RuleRow[]> =>
+  ask(run, ruleFields, own('referential_constraints', 'constraint_schema'));
+
 const checkFields = {
   table: 'table_name',
   name: 'constraint_name',

@@ -20,6 +20,8 @@ export type Kind =
 /** What the dialect knows of a column, beyond what the stages do. */
 export interface ColumnFacts {
   readonly kind: Kind;
+  /** In full: `decimal(10,2) unsigned`. */
+  readonly type: string;
   /** The name of its collation; `binary` for a binary string. */
   readonly collation: string | undefined;
   /** The whole numbers that it holds, if they can be keys. */
@@ -115,6 +117,7 @@ export function columnType(column: DescribedColumn, server: ServerTraits): Colum
   const pads = collationName !== undefined && !isMarked(collationName, 'unpadded');
   const facts: ColumnFacts = {
     kind,
+    type: column.type,
     collation: collationName,
     range: rangeOf(name, Number(size) - Number(scale), unsigned),
     finerThanDouble: scale !== '0' && Number(size) > digitsInDouble,

@@ -4,13 +4,24 @@ import type { CheckRow, ColumnRow, TableRow } from './catalog-queries.ts';
 import { columnType, type ServerTraits } from './column-type.ts';
 import { plainString, portable, unescaped } from './expressions.ts';
 
+/** What staging needs to know of a column besides its type. */
+interface Origin {
+  readonly table: string;
+  /** MariaDB's JSON, which is text with a check. */
+  readonly json: boolean;
+}
+
+export function originOf(column: TableColumn & { readonly origin?: Origin }): Origin | undefined {
+  return column.origin;
+}
+
 /** `checks` are those of its table, whose options its declaration relies on. */
 export function columnOf(
   row: ColumnRow,
   table: TableRow,
   checks: readonly CheckRow[],
   server: ServerTraits,
-): TableColumn {
+): TableColumn & { readonly origin: Origin } {
   const { name = '', type = '', collation, extra = '', generation, comment } = row;
   const nullable = row.nullable === 'YES';
   const counter = /auto_increment/i.test(extra);
@@ -43,6 +54,7 @@ export function columnOf(
     invisible,
     computed: Boolean(generation),
     declaration: clauses.filter(Boolean).join(' '),
+    origin: { table: table.table ?? '', json: /^json_valid\(/i.test(check ?? '') },
   };
 }
 

@@ -6,7 +6,7 @@ import { collationNamed, collationsByName } from './collations.ts';
 import type { ServerTraits } from './column-type.ts';
 import { columnOf } from './columns.ts';
 import { plainString } from './expressions.ts';
-import { partsOf } from './parts.ts';
+import { partsOf, withParent } from './parts.ts';
 import { guardValues, routesAlike } from './redefinition.ts';
 import { routinesOf } from './routines.ts';
 import { defineShell } from './shell.ts';
@@ -85,11 +85,12 @@ async function readTables(
   const byTable = async <Row extends queries.Row<'table'>>(
     rows: Promise<Row[]>,
   ): Promise<ReadonlyMap<string, readonly Row[]>> => queries.groupBy(await rows, 'table');
-  const [tables, columns, indexes, references, checks, views, triggers] = await Promise.all([
+  const [tables, columns, indexes, references, rules, checks, views, triggers] = await Promise.all([
     queries.tables(run),
     byTable(queries.columns(run)),
     byTable(queries.indexes(run, server.mariadb)),
     byTable(queries.references(run)),
+    byTable(queries.referenceRules(run)),
     byTable(queries.checks(run, server.mariadb)),
     byTable(queries.views(run)),
     byTable(queries.triggers(run)),
@@ -117,7 +118,9 @@ async function readTables(
       name,
       id: 0,
       columns: of(columns).map((column) => columnOf(column, row, of(checks), server)),
-      parts: partsOf(of(indexes), of(references), of(checks), server.mariadb),
+      parts: partsOf(of(indexes), of(references), of(checks), server.mariadb).map((part) =>
+        withParent(part, of(rules), server.logicalDatabase),
+      ),
       code: isView
         ? code('read', of(views)[0]?.body)
         : of(triggers).flatMap(({ body }) => code('write', body)),

@@ -1,6 +1,12 @@
 import type { TablePart } from '@shardloom/spi';
 import { quoteName } from '../dialect/quoting.ts';
-import { groupBy, type CheckRow, type IndexRow, type ReferenceRow } from './catalog-queries.ts';
+import {
+  groupBy,
+  type CheckRow,
+  type IndexRow,
+  type ReferenceRow,
+  type RuleRow,
+} from './catalog-queries.ts';
 import { portable, unescaped } from './expressions.ts';
 
 const constraint = { isIndex: false, primary: false, unique: undefined };
@@ -40,6 +46,7 @@ function indexOf(name: string, rows: readonly [IndexRow, ...IndexRow[]]): TableP
     primary,
     signature: `${keyword} ${list}`,
     unique: unique ? { columns: whole, total: whole.length === rows.length } : undefined,
+    leading: rows[0].column?.toLowerCase(),
   };
 }
 
@@ -49,6 +56,14 @@ function foreignKeyOf(name: string, rows: readonly ReferenceRow[]): TablePart {
     rows.map((row) => quoteName(row[field]?.toLowerCase() ?? '')).join(', ');
   const signature = `FOREIGN KEY (${list('column')}) REFERENCES (${list('target')})`;
   return { ...constraint, name, signature, schemaWide: true };
+}
+
+/** Tells a foreign key what it refers to, and leaves any other part as it is. */
+export function withParent(part: TablePart, rules: readonly RuleRow[], schema: string): TablePart {
+  const rule = part.isIndex ? undefined : rules.find(({ name }) => name === part.name);
+  if (!rule) return part;
+  const acts = [rule.onUpdate, rule.onDelete].some((it) => /CASCADE|SET/.test(it ?? ''));
+  return { ...part, references: { schema, name: rule.parent ?? '', acts } };
 }
 
 function checkOf({ name = '', clause = '', enforced }: CheckRow, mariadb: boolean): TablePart {

@@ -1,5 +1,5 @@
 import type { TypeName } from '@shardloom/ast';
-import type { ColumnType, SchemaDialect, TableColumn } from '@shardloom/spi';
+import type { ColumnType, JournalDialect, SchemaDialect, TableColumn } from '@shardloom/spi';
 import { quoteName, quoteText } from '../dialect/quoting.ts';
 import { columnType, factsOf } from './column-type.ts';
 
@@ -29,6 +29,20 @@ export const routesAlike: SchemaDialect['routesAlike'] = (column, type, text = {
   return characterSet === undefined && !/^`(?:[^`]|``)*` \S+ COLLATE /.test(column.declaration);
 };
 
+export const narrows: JournalDialect['narrows'] = (column, { type, text, constraints }) => {
+  const [old, next] = [factsOf(column.type), factsOf(described(type))];
+  if (old?.nullable && constraints.some((each) => each.type === 'notNull')) return true;
+  if (old?.range && next?.range)
+    return next.range.min > old.range.min || next.range.max < old.range.max;
+  if (type.name !== 'enum' && type.name !== 'set') return !routesAlike(column, type, text);
+  // Labels may be added at the end.
+  const declared = typeAsDeclared(column)?.replaceAll("'", '');
+  return (
+    declared === undefined ||
+    !spelled(type).replace(/\)$/, ',').startsWith(declared.replace(/\)$/, ','))
+  );
+};
+
 function typeAsDeclared({ declaration }: TableColumn): string | undefined {
   return /^`(?:[^`]|``)*` (\S+(?: unsigned)?)/.exec(declaration)?.[1];
 }
@@ -44,11 +58,11 @@ export const guardValues: NonNullable<SchemaDialect['guardValues']> = (
   const counts = has('identity') || type.name === 'serial';
   const [old, range] = [factsOf(column.type), factsOf(described(type))?.range];
   const name = quoteName(column.name);
-  const narrows = range && old?.range && (range.min > old.range.min || range.max < old.range.max);
+  const shrinks = range && old?.range && (range.min > old.range.min || range.max < old.range.max);
   const conditions = [
     old?.nullable && (counts || has('notNull', 'primaryKey')) && `${name} IS NULL`,
     counts && !column.counter && `${name} = 0`,
-    narrows && `${name} NOT BETWEEN ${range.min} AND ${range.max}`,
+    shrinks && `${name} NOT BETWEEN ${range.min} AND ${range.max}`,
   ].filter(Boolean);
   if (conditions.length === 0) return undefined;
 

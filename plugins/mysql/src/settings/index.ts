@@ -5,6 +5,7 @@ import { modesOf, sqlMode, unsupportedMode } from './modes.ts';
 import { foundRows, lastInsertId } from './names.ts';
 import { read } from './read.ts';
 import { change } from './replay.ts';
+import { isDefaultMode, modesFrom } from './transaction-modes.ts';
 
 const withFoundRows: Settings = new Map([[foundRows, '1']]);
 
@@ -12,6 +13,8 @@ export const settings: SettingsDialect = {
   change,
   read,
   sqlMode,
+  isDefaultMode,
+  modesFrom,
 
   shared: (server) =>
     new Map(['sql_mode', 'time_zone'].map((name) => [name, quoteText(server.get(name) ?? '')])),

@@ -68,7 +68,8 @@ function characterSetsOf(settings: Settings): string[] {
           `character_set_results = ${results}`,
           ...(collation ? [`collation_connection = ${collation}`] : []),
         ]),
-    `character_set_client = ${client}`,
+    // It would also undo the collation that NAMES gives to MariaDB's parameters.
+    ...(ofResults && client === results ? [] : [`character_set_client = ${client}`]),
   ];
 }
 

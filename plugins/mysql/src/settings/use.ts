@@ -17,7 +17,6 @@ const nothing: VariableUse = {
   countsAll: false,
   allOrNothing: false,
   controlsTransaction: false,
-  changesModes: false,
 };
 
 export const variableUse: NonNullable<Semantics['variableUse']> = (statement, code, server) => {
@@ -44,7 +43,6 @@ export const variableUse: NonNullable<Semantics['variableUse']> = (statement, co
     controlsTransaction:
       own.controlsTransaction ||
       (!('ast' in statement) && inCode.some((effects) => effects.controlsTransaction)),
-    changesModes: sets.some((name) => /_(isolation|read_only)$/.test(name)),
   };
   const matters =
     sets.length + use.clears.length > 0 ||
@@ -100,8 +98,23 @@ function ofSyntax(ast: Statement): VariableUse {
     // Beside others, it could commit at home and yet be refused or undone.
     controlsTransaction:
       ast.kind === 'set' && assigned.includes('autocommit') && (ast.assignments ?? []).length > 1,
-    changesModes: false,
+    autocommit: ast.kind === 'set' ? autocommitAfter(ast) : undefined,
   };
+}
+
+function autocommitAfter({ assignments = [] }: SetVariable): VariableUse['autocommit'] {
+  const value = assignments.findLast(
+    ({ variable }) => variable.scope !== 'user' && variable.name === 'autocommit',
+  )?.value;
+  if (!value) return undefined;
+  const word =
+    value.kind === 'column'
+      ? value.name.name
+      : value.kind === 'literal' || value.kind === 'constant'
+        ? String(value.value)
+        : '';
+  if (/^(1|on|true)$/i.test(word)) return 'on';
+  return /^(0|off|false)$/i.test(word) ? undefined : 'computed';
 }
 
 /** An OK packet's id may also be one that a row brought, or that an upsert met. */

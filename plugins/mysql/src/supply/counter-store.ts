@@ -99,7 +99,7 @@ export class CounterStore {
 }
 
 /** A rule may list nodes that are yet to be made, and our own table waits for its first count. */
-function unlessMissing<Result>(work: Promise<Result>): Promise<Result | undefined> {
+export function unlessMissing<Result>(work: Promise<Result>): Promise<Result | undefined> {
   return work.catch((error: unknown) => {
     if (error instanceof SqlError && error.diagnostic.code === noSuchTable) return undefined;
     throw error;

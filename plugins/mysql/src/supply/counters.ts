@@ -39,6 +39,7 @@ export class SharedCounters implements Counters {
     table: LogicalTable,
     given: readonly (bigint | undefined)[],
     settings: Settings,
+    queried?: boolean,
   ): Promise<bigint[]> {
     const defaults = await this.store.steps();
     const steps = {
@@ -53,7 +54,7 @@ export class SharedCounters implements Counters {
     let numbers: bigint[] = [];
     const draw = async (): Promise<boolean> => {
       await this.move(table, (start) => {
-        const { drawn, next } = numberRows(start, storable, steps);
+        const { drawn, next } = numberRows(start, storable, steps, queried);
         numbers = drawn;
         return next;
       });

@@ -26,7 +26,6 @@ export const supply: Supply = {
     return numeric && number.test(text) ? text : quoteText(text);
   },
   field: (captured) => Buffer.from(captured, 'hex').toString(),
-  typed: (expression) => expression,
   shortRows: false,
   skippedField: '@shardloom_skipped',
   literal: (value) => (typeof value === 'string' ? quoteText(value) : String(value)),

@@ -4,14 +4,18 @@ export interface Steps {
   readonly offset: bigint;
 }
 
+const largestBatch = 65_535n;
+
 /**
  * Numbers rows as InnoDB does. At the first row without a number it reserves one for each row of
- * the statement, and any that the rows with numbers of their own leave unused are lost.
+ * the statement, and any that the rows with numbers of their own leave unused are lost. Rows that come
+ * from a query are not counted ahead, so there each reservation is twice the last.
  */
 export function numberRows(
   start: bigint,
   given: readonly (bigint | undefined)[],
   { increment, offset }: Steps,
+  queried = false,
 ): { drawn: bigint[]; next: bigint } {
   const first = offset > increment ? 1n : offset;
   const atLeast = (value: bigint): bigint =>
@@ -21,9 +25,12 @@ export function numberRows(
   let next = start;
   let [cursor, reservedUpTo] = [0n, 0n];
   let unwritten = 0n;
+  let batch = 1n;
   for (const own of given) {
     if (own === undefined) {
       if (cursor >= reservedUpTo) {
+        if (queried)
+          [unwritten, batch] = [batch, batch * 2n > largestBatch ? largestBatch : batch * 2n];
         unwritten ||= BigInt(given.length);
         cursor = atLeast(next);
         next = reservedUpTo = cursor + unwritten * increment;

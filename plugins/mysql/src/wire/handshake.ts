@@ -83,7 +83,7 @@ export function isSslRequest(packet: Packet): boolean {
   return (packet.buffer.readUInt32LE(packet.start) & capability.ssl) !== 0;
 }
 
-export function readClientOptions(packet: Packet): ClientOptions {
+function readClientOptions(packet: Packet): ClientOptions {
   const capabilities = packet.int32();
   if ((capabilities & capability.protocol41) === 0) {
     throw new ProtocolViolation('the client is too old: protocol 4.1 is needed', badHandshake);

@@ -105,7 +105,3 @@ export function readError(packet: Packet, charset = 'utf8mb4'): Diagnostic {
 export function writeFileRequest(out: Writer, file: Buffer): void {
   out.begin().byte(reply.localInfile).bytes(file).end();
 }
-
-export function readFileRequest(packet: Packet): Buffer {
-  return packet.skip(1).rest();
-}

@@ -37,6 +37,7 @@ export async function connectOver(transport: Transport, login: Login): Promise<C
 
 class ServerConnection implements Connection {
   readonly serverSettings: Settings;
+  readonly session: number;
   readonly #link: Link;
   readonly #context: Context;
   readonly #sendCancel: (() => Promise<void>) | undefined;
@@ -46,6 +47,7 @@ class ServerConnection implements Connection {
 
   constructor(link: Link, { cancel }: Transport, { settings, cancelKey }: Welcome) {
     this.serverSettings = settings;
+    this.session = cancelKey.length >= 4 ? cancelKey.readInt32BE(0) : 0;
     this.#link = link;
     this.#context = {
       link,

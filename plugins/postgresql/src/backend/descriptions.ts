@@ -33,7 +33,8 @@ export function readDescription(message: Message, ids: IdMap | undefined): Descr
   const described = {
     columns: ids ? local.map((column) => columnAtHome(column, ids)) : local,
     translate: ids && rowTranslator(local, ids),
-    bytes: Buffer.from(buffer.subarray(start, stop)),
+    // `Buffer.from` would take it from Node's pool, and so keep 8 KB alive for each entry.
+    bytes: Buffer.alloc(stop - start, buffer.subarray(start, stop)),
   };
   cache.set(hash, described, { size: stop - start });
   return described;

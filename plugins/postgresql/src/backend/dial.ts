@@ -1,50 +1,19 @@
 import { once } from 'node:events';
 import net from 'node:net';
 import tls from 'node:tls';
+import { connectToServer, usedInTime } from '@shardloom/spi';
 import { opening, untyped } from '../wire/codes.ts';
 import { Writer } from '../wire/writer.ts';
 import type { Endpoint } from './url.ts';
 
-const keepAliveDelayMs = 30_000;
-/** Shared by all sockets, since each read is copied out before the next begins. */
-const scratch = Buffer.allocUnsafe(64 * 1024);
-
 /** Opens a socket, with TLS if the endpoint wants it, and gives it to `use`, all within a time. */
-export async function dial<Result>(
+export function dial<Result>(
   endpoint: Endpoint,
   timeoutMs: number,
   use: (socket: net.Socket) => Promise<Result>,
 ): Promise<Result> {
-  const socket: net.Socket = net.connect({
-    host: endpoint.host,
-    port: endpoint.port,
-    noDelay: true,
-    keepAlive: true,
-    keepAliveInitialDelay: keepAliveDelayMs,
-    // This spares each read a 64 KB allocation and the trip through the stream's own buffer.
-    onread: {
-      buffer: scratch,
-      callback(length) {
-        const chunk = Buffer.allocUnsafe(length);
-        scratch.copy(chunk, 0, 0, length);
-        socket.emit('data', chunk);
-        return true;
-      },
-    },
-  });
-  let timer: NodeJS.Timeout | undefined;
-  const failure = new Promise<never>((_, reject) => {
-    socket.on('error', reject);
-    timer = setTimeout(() => reject(new Error(`no answer within ${timeoutMs} ms`)), timeoutMs);
-  });
-  try {
-    return await Promise.race([secure(socket, endpoint).then(use), failure]);
-  } catch (error) {
-    socket.destroy();
-    throw error;
-  } finally {
-    clearTimeout(timer);
-  }
+  const socket = connectToServer(endpoint.host, endpoint.port);
+  return usedInTime(socket, timeoutMs, () => secure(socket, endpoint).then(use));
 }
 
 /** The server closes the socket once it has signalled the process that the key names. */

@@ -1,14 +1,12 @@
 import type { Duplex } from 'node:stream';
-import { messageOf, SqlError } from '@shardloom/spi';
+import { atEndOfTurn, flushSize, messageOf, roomIn, SqlError } from '@shardloom/spi';
 import type { Diagnostic, RowBatch } from '@shardloom/spi';
 import { fromClient, fromServer, transactionStatus } from '../wire/codes.ts';
 import { readDiagnostic } from '../wire/diagnostics.ts';
-import { atEndOfTurn } from '@shardloom/spi';
 import { Framer } from '../wire/framer.ts';
 import { ProtocolViolation } from '../wire/message.ts';
 import type { Message } from '../wire/message.ts';
-import { roomIn } from '@shardloom/spi';
-import { flushSize, Writer } from '../wire/writer.ts';
+import { Writer } from '../wire/writer.ts';
 
 /** What carries the protocol to a server. */
 export interface Transport {
@@ -35,6 +33,7 @@ export interface Exchange {
 
 /** PostgreSQL allocates no more than this at once. */
 const messageLimit = 2 ** 30;
+const inFailedTransaction = '25P02';
 
 /** Sends exchanges in order, and hands each answer to the oldest one that is unfinished. */
 export class Link {
@@ -51,6 +50,8 @@ export class Link {
   #closing: { readonly target: number; readonly name: string }[] = [];
   #idleWaiters: (() => void)[] = [];
   #error: SqlError | undefined;
+  /** What has aborted the present transaction. */
+  #abortedBy: SqlError | undefined;
   #holds = 0;
   #flushDue = false;
   #paused = false;
@@ -194,9 +195,14 @@ export class Link {
         break;
       }
       case fromServer.readyForQuery: {
-        const error = this.#error;
+        // Results are read side by side, so the reader may meet this one before the cause.
+        const ignored = this.#error?.diagnostic.code === inFailedTransaction;
+        const error = (ignored ? this.#abortedBy : undefined) ?? this.#error;
+        const status = message.byte();
         this.#error = undefined;
-        this.inTransaction = message.byte() !== transactionStatus.none;
+        this.#abortedBy =
+          status === transactionStatus.failed ? (this.#abortedBy ?? error) : undefined;
+        this.inTransaction = status !== transactionStatus.none;
         this.#outstanding.shift()?.finish(error);
         this.#settle();
         break;

@@ -1,7 +1,6 @@
-import { SqlError } from '@shardloom/spi';
+import { Deferred, SqlError } from '@shardloom/spi';
 import type { Completion, LoadSink } from '@shardloom/spi';
 import { fromClient } from '../wire/codes.ts';
-import { Deferred } from '@shardloom/spi';
 import type { Writer } from '../wire/writer.ts';
 import { Answer } from './answer.ts';
 import { localTypes, writeBind, writeExecute, writeParse, writePrelude } from './requests.ts';

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { messageOf } from '@shardloom/spi';
+import { messageOf, serverAddress } from '@shardloom/spi';
 import type { DataSourceConfig } from '@shardloom/spi';
 
 const tlsModes = ['disable', 'allow', 'prefer', 'require', 'verify-ca', 'verify-full'] as const;
@@ -39,26 +39,14 @@ const harmless = /(_timeout|_mem|^application_name|^jit)$/;
 /** Parameters that only tune the JDBC driver are reported as ignored. No mistake quotes the URL. */
 export function readEndpoint(config: DataSourceConfig): Endpoint {
   const mistake: Mistake = (problem) => config.mistake(['url'], problem);
-  const decode = (part: string): string | undefined => {
-    try {
-      return part === '' ? undefined : decodeURIComponent(part);
-    } catch {
-      throw mistake('the URL has a "%" that is not an escape; write it as %25');
-    }
-  };
-
   const url = parseUrl(config.url, mistake);
-  const hostname = url.hostname || 'localhost';
-  // Either is the sign of an unescaped password, part of which would pass for the address.
-  if (url.hash !== '' || /[@/]/.test(url.pathname.slice(1))) {
-    throw mistake('the URL has a stray "/", "@" or "#"; write them as %2F, %40 and %23');
-  }
+  const address = serverAddress(url, 5432, mistake);
+  const { hostname, host, port } = address;
   const parameter = (name: string): string | undefined => url.searchParams.get(name) ?? undefined;
 
-  const user = config.username ?? parameter('user') ?? decode(url.username);
+  const user = config.username ?? parameter('user') ?? address.login('username');
   if (user === undefined) throw mistake('no user is given, in the URL or as "username"');
-  const database = decode(url.pathname.slice(1)) ?? user;
-  const port = url.port === '' ? 5432 : Number(url.port);
+  const database = address.database ?? user;
 
   for (const [name, value] of url.searchParams) {
     if (refused.some((pattern) => pattern.test(`${name}=${value}`)))
@@ -79,12 +67,12 @@ export function readEndpoint(config: DataSourceConfig): Endpoint {
   }
 
   return {
-    host: hostname.replace(/^\[(.*)\]$/, '$1'),
+    host,
     port,
     address: `${hostname}:${port}/${database}`,
     database,
     user,
-    password: config.password ?? parameter('password') ?? decode(url.password),
+    password: config.password ?? parameter('password') ?? address.login('password'),
     searchPath: parameter('currentSchema') ?? options.get('search_path'),
     tlsMode: readTlsMode(url.searchParams, mistake),
     rootCertificate,

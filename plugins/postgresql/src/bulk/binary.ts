@@ -70,13 +70,19 @@ export class BinarySplitter implements LoadSplitter {
   extend(row: LoadRow, fields: readonly (string | null)[], types: readonly ColumnType[]): LoadRow {
     const count = Buffer.alloc(2);
     count.writeInt16BE(this.types.length + fields.length);
-    const ahead = fields.flatMap((field, index) => {
-      const value = field === null ? undefined : inBinary(field, types[index]?.name ?? '');
-      const length = Buffer.alloc(4);
-      length.writeInt32BE(value?.length ?? -1);
-      return value ? [length, value] : [length];
-    });
+    const ahead = fields.map((field, index) => sized(field, types[index]?.name ?? ''));
     return { ...row, bytes: Buffer.concat([count, ...ahead, row.bytes.subarray(2)]) };
+  }
+
+  replace(row: LoadRow, fields: ReadonlyMap<number, readonly (string | null)[]>): LoadRow {
+    const pieces: Buffer[] = [];
+    for (let at = 2, position = 0; at < row.bytes.length; position++) {
+      const own = row.bytes.subarray(at, (at += 4 + Math.max(0, row.bytes.readInt32BE(at))));
+      pieces.push(...(fields.get(position)?.map((field) => sized(field, 'text')) ?? [own]));
+    }
+    const count = Buffer.alloc(2);
+    count.writeInt16BE(pieces.length);
+    return { ...row, bytes: Buffer.concat([count, ...pieces]) };
   }
 
   relocate(diagnostic: Diagnostic, rows: readonly LoadRow[]): Diagnostic {
@@ -135,6 +141,13 @@ export class BinarySplitter implements LoadSplitter {
   private error(message: string): SqlError {
     return badData(message, contextOf(this.load.table, this.line));
   }
+}
+
+function sized(field: string | null, type: string): Buffer {
+  const value = field === null ? undefined : inBinary(field, type);
+  const length = Buffer.alloc(4);
+  length.writeInt32BE(value?.length ?? -1);
+  return value ? Buffer.concat([length, value]) : length;
 }
 
 /** The types that keys have. */

@@ -30,7 +30,7 @@ function textFields({ delimiter, nullText }: TextOptions): FieldSyntax {
       return Math.min(at, length);
     },
     decode(raw) {
-      if (!raw.includes(backslash)) return same(raw, nullText) ? null : raw;
+      if (!has(raw, backslash)) return same(raw, nullText) ? null : raw;
       const written = withoutLoneBackslash(raw);
       if (same(written, nullText)) return null;
       const text = written
@@ -69,7 +69,7 @@ function csvFields({ delimiter, quote, escape, nullText }: TextOptions): FieldSy
       return quoted ? -1 : length;
     },
     decode(raw) {
-      if (!raw.includes(quote)) return same(raw, nullText) ? null : raw;
+      if (!has(raw, quote)) return same(raw, nullText) ? null : raw;
       const value = Buffer.allocUnsafe(raw.length);
       let size = 0;
       let quoted = false;
@@ -86,4 +86,10 @@ function csvFields({ delimiter, quote, escape, nullText }: TextOptions): FieldSy
 /** Checking the lengths first spares most fields a call into native code. */
 export function same(a: Buffer, b: Buffer): boolean {
   return a.length === b.length && a.equals(b);
+}
+
+/** A buffer's own `includes` is a call into native code too. */
+function has(bytes: Buffer, byte: number): boolean {
+  for (let at = 0; at < bytes.length; at++) if (bytes[at] === byte) return true;
+  return false;
 }

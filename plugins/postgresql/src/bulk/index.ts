@@ -1,5 +1,6 @@
 import type { BulkDialect } from '@shardloom/spi';
 import { BinarySplitter } from './binary.ts';
+import { exportEditor } from './export.ts';
 import { formatOf, readOptions } from './options.ts';
 import { TextSplitter } from './text.ts';
 
@@ -15,4 +16,6 @@ export const bulk: BulkDialect = {
     const load = { table: subject.kind === 'table' ? subject.name.name.name : '', columns, wanted };
     return options ? new TextSplitter(load, options) : new BinarySplitter(load);
   },
+
+  exportEditor,
 };

@@ -8,8 +8,14 @@ const carriageReturn = 0x0d;
 const period = 0x2e;
 export const backslash = 0x5c;
 
-/** `bytes` includes the line's ending, if it has one, and `length` does not. */
-export type OnLine = (bytes: Buffer, length: number, number: number) => void;
+/** A line of `data`, whose content stops at `stop` and whose ending, if it has one, at `end`. */
+export interface Line {
+  readonly data: Buffer;
+  readonly start: number;
+  readonly stop: number;
+  readonly end: number;
+  readonly number: number;
+}
 
 /** Finds where the rows of text and CSV data end, and numbers them, as the server does. */
 export class LineScanner {
@@ -33,7 +39,7 @@ export class LineScanner {
   }
 
   /** `last` says that no more data follows the chunk. */
-  scan(chunk: Buffer, last: boolean, onLine: OnLine): void {
+  scan(chunk: Buffer, last: boolean, onLine: (line: Line) => void): void {
     if (this.finished) return;
     const data = this.backlog.append(chunk);
     const { notable } = this;
@@ -43,18 +49,14 @@ export class LineScanner {
     let start = 0;
     let at = this.scanned;
 
-    const emit = (contentEnd: number, end: number): void => {
+    const emit = (stop: number, end: number): void => {
       checkRowSize(end - start);
-      onLine(data.subarray(start, end), contentEnd - start, this.number++);
+      onLine({ data, start, stop, end, number: this.number++ });
       start = end;
     };
 
-    while (at < data.length) {
-      const byte = data[at] ?? 0;
-      if (notable[byte] === 0) {
-        at++;
-        continue;
-      }
+    while ((at = nextOf(notable, data, at)) < data.length) {
+      const byte = data[at];
       if (at >= limit && this.needsMore(data, at)) break;
       if (byte === backslash && (!csv || at === start) && this.isEndMarker(data, at)) {
         this.finished = true;
@@ -128,4 +130,11 @@ export class LineScanner {
   private error(message: string, hint?: string): SqlError {
     return badData(message, contextOf(this.table, this.number), hint);
   }
+}
+
+/** By itself, so that the loop that sees every byte stays tight. */
+function nextOf(notable: Uint8Array, data: Buffer, from: number): number {
+  let at = from;
+  for (const { length } = data; at < length && notable[data[at] as number] === 0;) at++;
+  return at;
 }

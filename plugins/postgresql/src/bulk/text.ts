@@ -1,8 +1,10 @@
 import type { Diagnostic, LoadRow, LoadSplitter, Parameter, SqlError } from '@shardloom/spi';
 import { fieldSyntax, same, type FieldSyntax } from './fields.ts';
-import { LineScanner } from './lines.ts';
-import { badData, contextOf, renumber, uncertainField, type Load } from './load.ts';
+import { fieldSpans, withFields, written } from './editing.ts';
+import { LineScanner, type Line } from './lines.ts';
+import { badData, contextOf, renumber, type Load } from './load.ts';
 import type { TextOptions } from './options.ts';
+import { joinRows, TextRow, withBytes } from './text-rows.ts';
 
 type ReadValue = (raw: Buffer) => Buffer | null;
 
@@ -38,31 +40,40 @@ export class TextSplitter implements LoadSplitter {
   }
 
   frame(rows: readonly LoadRow[]): Buffer {
-    const pieces = rows.map(({ bytes }) => bytes);
-    return Buffer.concat(this.header ? [this.header, ...pieces] : pieces);
+    return joinRows(this.header, rows);
   }
 
   extend(row: LoadRow, fields: readonly (string | null)[]): LoadRow {
-    const { csv, delimiter, quote, escape, nullText } = this.options;
-    const [separator = '', mark = '', escaper = ''] = String.fromCharCode(delimiter, quote, escape);
-    const special = csv ? [mark, escaper] : ['\\', separator, '\n', '\r'];
-    const ahead = fields.map((field) => {
-      if (field === null) return nullText.toString() + separator;
-      const escaped = Array.from(field, (each) =>
-        special.includes(each) ? (csv ? escaper : '\\') + each : each,
-      ).join('');
-      if (csv) return mark + escaped + mark + separator;
-      // The server compares a field with the text for NULL before it reads escapes.
-      if (escaped === nullText.toString()) throw uncertainField();
-      return escaped + separator;
-    });
-    return { ...row, bytes: Buffer.concat([Buffer.from(ahead.join('')), row.bytes]) };
+    const ahead = fields.map((field) => written(field, this.options) + this.separator);
+    return withBytes(row, Buffer.concat([Buffer.from(ahead.join('')), row.bytes]));
+  }
+
+  replace(row: LoadRow, fields: ReadonlyMap<number, readonly (string | null)[]>): LoadRow {
+    const { bytes, line } = row;
+    const { columns, table } = this.load;
+    const spans = fieldSpans(bytes, this.syntax);
+    // With a field too few or too many, what is to be replaced may be in another's place.
+    if (spans.length > columns.length)
+      throw badData('extra data after last expected column', contextOf(table, line));
+    const missing = columns[spans.length];
+    if (missing) throw badData(`missing data for column "${missing.name}"`, contextOf(table, line));
+    const replaced = withFields(bytes, spans, (position) =>
+      fields
+        .get(position)
+        ?.map((field) => written(field, this.options))
+        .join(this.separator),
+    );
+    return withBytes(row, replaced);
+  }
+
+  private get separator(): string {
+    return String.fromCharCode(this.options.delimiter);
   }
 
   relocate(diagnostic: Diagnostic, rows: readonly LoadRow[]): Diagnostic {
     // How many lines a row counts for depends on its place, so the piece is counted afresh.
     const numbers: number[] = [];
-    new LineScanner(this.load.table, this.options).scan(this.frame(rows), true, (_, __, number) =>
+    new LineScanner(this.load.table, this.options).scan(this.frame(rows), true, ({ number }) =>
       numbers.push(number),
     );
     return renumber(diagnostic, (line) => {
@@ -73,30 +84,41 @@ export class TextSplitter implements LoadSplitter {
 
   private split(chunk: Buffer, last: boolean): LoadRow[] {
     const rows: LoadRow[] = [];
-    this.lines.scan(chunk, last, (bytes, length, line) => {
-      if (this.options.header && !this.header) this.header = Buffer.from(bytes);
-      else rows.push({ bytes, line, fields: this.fieldsOf(bytes, length, line) });
+    this.lines.scan(chunk, last, (line) => {
+      if (this.options.header && !this.header) {
+        this.header = Buffer.from(line.data.subarray(line.start, line.end));
+        return;
+      }
+      let start = line.start;
+      for (let position = 0; position < this.readers.length; position++)
+        start = this.endOfField(line, position, start) + 1;
+      rows.push(new TextRow(line, this.fieldsOf));
     });
     return rows;
   }
 
-  private fieldsOf(bytes: Buffer, length: number, line: number): Parameter[] {
+  private readonly fieldsOf = (line: Line): Parameter[] => {
     const fields = new Array<Parameter>(this.readers.length);
-    let start = 0;
+    let { start } = line;
     for (let position = 0; position < fields.length; position++) {
-      if (start > length) {
-        const column = this.load.columns[position]?.name ?? '';
-        throw this.error(`missing data for column "${column}"`, bytes.subarray(0, length), line);
-      }
-      const end = this.syntax.end(bytes, start, length);
-      if (end < 0)
-        throw this.error('unterminated CSV quoted field', bytes.subarray(0, length), line);
+      const end = this.endOfField(line, position, start);
       const read = this.readers[position];
       if (read)
-        fields[position] = { type: 0, format: 'text', bytes: read(bytes.subarray(start, end)) };
+        fields[position] = { type: 0, format: 'text', bytes: read(line.data.subarray(start, end)) };
       start = end + 1;
     }
     return fields;
+  };
+
+  private endOfField(line: Line, position: number, start: number): number {
+    if (start > line.stop)
+      throw this.error(
+        `missing data for column "${this.load.columns[position]?.name ?? ''}"`,
+        line,
+      );
+    const end = this.syntax.end(line.data, start, line.stop);
+    if (end < 0) throw this.error('unterminated CSV quoted field', line);
+    return end;
   }
 
   private readerOf(column: string): ReadValue {
@@ -111,9 +133,10 @@ export class TextSplitter implements LoadSplitter {
     };
   }
 
-  private error(message: string, content: Buffer, line: number): SqlError {
+  private error(message: string, { data, start, stop, number }: Line): SqlError {
+    const content = data.subarray(start, stop);
     const shown =
       content.toString('utf8', 0, shownBytes) + (content.length > shownBytes ? '...' : '');
-    return badData(message, `${contextOf(this.load.table, line)}: "${shown}"`);
+    return badData(message, `${contextOf(this.load.table, number)}: "${shown}"`);
   }
 }

@@ -78,6 +78,10 @@ export interface ColumnRow {
   identity: '' | 'a' | 'd';
   computed: boolean;
   declaration: string;
+  /** Its type and collation in SQL, which hold under any search path. */
+  typeSql: string;
+  collationSql: string | null;
+  isDomain: boolean;
 }
 
 export interface PartRow {
@@ -88,7 +92,7 @@ export interface PartRow {
   unique: boolean;
   total: boolean;
   columns: string[];
-  references: { schema: string; name: string } | null;
+  references: { schema: string; name: string; acts: boolean } | null;
 }
 
 export interface TableRow {
@@ -120,6 +124,9 @@ const columns = `
   SELECT a.attname AS name, b.oid::int8 AS "typeId", o.collname AS collation,
          CASE WHEN b.oid < ${firstUserId} THEN b.typname::text ELSE b.oid::regtype::text || '.' END AS type,
          CASE t.typtype WHEN 'd' THEN t.typtypmod ELSE a.atttypmod END AS modifier,
+         format_type(a.atttypid, a.atttypmod) AS "typeSql", t.typtype = 'd' AS "isDomain",
+         CASE WHEN a.attcollation <> t.typcollation
+              THEN o.collnamespace::regnamespace::text || '.' || quote_ident(o.collname) END AS "collationSql",
          a.attgenerated <> '' AS computed, a.attidentity AS identity, (${sequenceOfColumn})::regclass::text AS sequence,
          CASE WHEN a.attgenerated <> '' THEN NULL
               ELSE coalesce(pg_get_expr(d.adbin, c.oid), t.typdefault) END AS default,
@@ -149,7 +156,8 @@ const parts = `
   UNION ALL
   SELECT k.oid, k.conname, false, false,
          regexp_replace(pg_get_constraintdef(k.oid), ' REFERENCES [^(]*', ' '), false, false, '{}',
-         (SELECT json_build_object('schema', m.nspname, 'name', r.relname)
+         (SELECT json_build_object('schema', m.nspname, 'name', r.relname,
+            'acts', k.confupdtype NOT IN ('a', 'r') OR k.confdeltype NOT IN ('a', 'r'))
           FROM pg_class r JOIN pg_namespace m ON m.oid = r.relnamespace WHERE r.oid = k.confrelid)
   FROM pg_constraint k WHERE k.conrelid = c.oid AND k.contype NOT IN ('p', 'u', 'x')
   ORDER BY 1`;

@@ -1,6 +1,8 @@
 import type { Opaque } from '@shardloom/ast';
 import type { OpaqueTraits } from '@shardloom/spi';
 import { Refusal } from '@shardloom/spi';
+import { statementsIn } from './block.ts';
+import { codePins } from './routines.ts';
 
 const atHome: OpaqueTraits = {
   runsOn: 'home',
@@ -84,12 +86,29 @@ const classes: readonly (readonly [RegExp, OpaqueTraits])[] = [
   [/^(create|alter|drop|import)\b/, definition],
 ];
 
-export function classify({ words }: Opaque): OpaqueTraits {
+export function classify({ words, strings }: Opaque): OpaqueTraits {
   const text = words.slice(0, 64).join(' ');
   const refusal = refused.find(([pattern]) => pattern.test(text));
   if (refusal) throw new Refusal(refusal[1], refusal[2]);
-  const traits = classes.find(([pattern]) => pattern.test(text))?.[1] ?? atHome;
+  const traits = classOf(text);
+  if (words[0] === 'do') return { ...traits, ...placeOfBlock(strings.join(';')) };
   return { ...traits, claims: claimedBy(words, text) };
+}
+
+function classOf(text: string): OpaqueTraits {
+  return classes.find(([pattern]) => pattern.test(text))?.[1] ?? atHome;
+}
+
+const acts = /^(create|alter|drop|insert|update|delete|merge|truncate|copy|call|refresh|with)\b/;
+
+/** Migrations make types and the like in a DO block, so as to pass over those that exist. */
+function placeOfBlock(code: string): Partial<OpaqueTraits> {
+  const places = statementsIn(code).flatMap((text) =>
+    acts.test(text) ? classOf(text).runsOn : [],
+  );
+  if (!places.includes('everywhere')) return {};
+  const whole = places.every((place) => place === 'everywhere') && !codePins(code);
+  return { runsOn: whole ? 'everywhere' : 'torn', prelude: shared.prelude };
 }
 
 function claimedBy(words: readonly string[], text: string): string | undefined {

@@ -35,6 +35,8 @@ export const syntacticRoutines: readonly Routine[] = [
   ...[...clockTypes.keys()].map((name) => syntactic(name, 'clock')),
 ];
 
+export const asksForDatabase = /^current_(database|catalog)$/;
+
 const perRow =
   /^(random(_normal)?|gen_random_uuid|uuidv[47]|clock_timestamp|timeofday|pg_sleep.*|array_(shuffle|sample))$/;
 

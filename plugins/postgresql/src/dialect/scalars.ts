@@ -97,6 +97,18 @@ export function unpadded(text: string): string {
   return text.slice(0, end);
 }
 
+/** A double holds this many digits exactly, and is far quicker to read than a BigInt. */
+function shortNumber(text: string): number | undefined {
+  if (text === '' || text.length > 15) return undefined;
+  let value = 0;
+  for (let at = 0; at < text.length; at++) {
+    const digit = text.charCodeAt(at) - 0x30;
+    if (digit < 0 || digit > 9) return undefined;
+    value = value * 10 + digit;
+  }
+  return value;
+}
+
 const wholeNumber = {
   integer: /^[ \t\r\n]*([+-]?\d{1,40})[ \t\r\n]*$/,
   numeric: /^[ \t\r\n]*([+-]?\d{1,40})(?:\.0*)?[ \t\r\n]*$/,
@@ -106,6 +118,8 @@ function parse(text: string, target: Target): Scalar | undefined {
   switch (target) {
     case 'integer':
     case 'numeric': {
+      const short = shortNumber(text);
+      if (short !== undefined) return { kind: 'integer', value: BigInt(short) };
       const digits = wholeNumber[target].exec(text)?.[1];
       return digits === undefined ? undefined : { kind: 'integer', value: BigInt(digits) };
     }
@@ -130,9 +144,20 @@ function fromParameter({ type, format, bytes }: Parameter): Scalar | undefined {
   const target = targetById.get(type);
   if (format === 'binary' && target !== 'text' && target !== 'bpchar')
     return fromBinary(bytes, target);
-  if (!isUtf8(bytes)) return undefined;
-  const value = bytes.toString();
+  const value = shortAscii(bytes) ?? (isUtf8(bytes) ? bytes.toString() : undefined);
+  if (value === undefined) return undefined;
   return type === 0 ? { kind: 'untyped', value } : target && parse(value, target);
+}
+
+/** Most keys are this short, and two calls into Node would cost each row of a load more than its routing. */
+function shortAscii(bytes: Buffer): string | undefined {
+  if (bytes.length > 12) return undefined;
+  let text = '';
+  for (const byte of bytes) {
+    if (byte > 0x7f) return undefined;
+    text += String.fromCharCode(byte);
+  }
+  return text;
 }
 
 function fromBinary(bytes: Buffer, target: Target | undefined): Scalar | undefined {

@@ -7,6 +7,7 @@ import type {
   SourceCatalog,
 } from '@shardloom/spi';
 import { required, SqlError } from '@shardloom/spi';
+import { spellingOf } from '../staging/carriers.ts';
 import * as queries from './catalog-queries.ts';
 import { ask } from './catalog-queries.ts';
 import { columnType } from './keys.ts';
@@ -175,6 +176,7 @@ function tableOf(row: queries.TableRow, collations: ReadonlyMap<string, Collatio
       alwaysDrawn: column.identity === 'a',
       computed: column.computed,
       declaration: column.declaration,
+      spelling: spellingOf(column),
     })),
     parts: (row.parts ?? []).map(
       ({ name, isIndex, primary, signature, unique, columns, total, references }) => ({
@@ -183,6 +185,7 @@ function tableOf(row: queries.TableRow, collations: ReadonlyMap<string, Collatio
         primary,
         signature,
         unique: unique ? { columns, total } : undefined,
+        leading: columns[0],
         schemaWide: isIndex,
         references: references ?? undefined,
       }),

@@ -2,8 +2,9 @@ import type { Semantics } from '@shardloom/spi';
 import { textOf } from '@shardloom/spi';
 import { classify } from './classify.ts';
 import { columnType, keyReader } from './keys.ts';
+import { elementsOf } from './text-arrays.ts';
 import { outputName } from './output-name.ts';
-import { callEffect, codePins } from './routines.ts';
+import { asksForDatabase, callEffect, codePins } from './routines.ts';
 
 /** AND over booleans is their least, and OR their greatest. */
 const aggregates = new Map<string, ReturnType<Semantics['aggregate']>>([
@@ -30,6 +31,7 @@ export const semantics: Semantics = {
   },
   havingGroups: true,
   sortsGroups: false,
+  asksOfClient: (name) => asksForDatabase.test(name),
   nullsSortFirst: false,
   aggregate: (name) => aggregates.get(name),
   orderInsensitive: (name) => aggregates.has(name),
@@ -52,6 +54,7 @@ export const semantics: Semantics = {
   },
   countType: columnType('int8', 20, -1, undefined),
   keyReader,
+  elementsOf,
   callEffect,
   codePins,
   classify,

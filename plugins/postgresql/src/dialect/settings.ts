@@ -57,6 +57,21 @@ export const settings: SettingsDialect = {
       .map((name) => (name === '$user' ? user : name)),
 
   isTransient: (name) => /^transaction_(isolation|read_only|deferrable)$/.test(name),
+  isDefaultMode: (name) => /^default_transaction_(isolation|read_only|deferrable)$/.test(name),
+
+  async modesFrom(run, names) {
+    const own = await settings.read(
+      run,
+      names.map((name) => name.replace('default_', '')),
+    );
+    const modes = [...own].map(([name, value]) => {
+      if (name === 'transaction_isolation') return `ISOLATION LEVEL ${value}`;
+      if (name === 'transaction_read_only') return value === 'on' ? 'READ ONLY' : 'READ WRITE';
+      return value === 'on' ? 'DEFERRABLE' : 'NOT DEFERRABLE';
+    });
+    return `SET TRANSACTION ${modes.join(', ')}`;
+  },
+
   outlastsReset: (name) => identity.includes(name),
   roles: {},
 };

@@ -16,7 +16,6 @@ export const supply: Supply = {
   restore: quoteText,
   field: (captured) => captured,
   literal: (value) => (typeof value === 'bigint' ? String(value) : quoteText(value)),
-  typed,
   series: (count) => `FROM pg_catalog.generate_series(1, ${count})`,
   overriding: 'OVERRIDING SYSTEM VALUE',
   shortRows: true,

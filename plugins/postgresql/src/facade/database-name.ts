@@ -1,10 +1,9 @@
 import type { Call, Expression, Node } from '@shardloom/ast';
 import { findAll } from '@shardloom/ast';
 import type { StatementContext } from '@shardloom/spi';
+import { asksForDatabase } from '../dialect/routines.ts';
 import { quoteName, quoteText } from '../dialect/syntax.ts';
 import { insert, replace, type Edit } from './edits.ts';
-
-export const asksForDatabase = /^current_(database|catalog)$/;
 
 /** Which argument names a database, counted from the end. */
 const takesDatabase = new Map([

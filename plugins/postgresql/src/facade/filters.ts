@@ -1,6 +1,7 @@
 import type { Catalog } from '@shardloom/spi';
 import { quoteText } from '../dialect/syntax.ts';
-import { isShownId, isShownIn, isShownName, isShownObject, isUsersOwn } from './hidden.ts';
+import { isShownId, isShownIn, isShownName, isShownObject } from './hidden.ts';
+import { isShownSchema, isUsersOwn } from './hidden.ts';
 import type { SystemRelation } from './references.ts';
 
 /** How a condition refers to one of the relation's columns. */
@@ -10,6 +11,9 @@ type Column = (name: string) => string;
 
 /** The relation that a row belongs to. A foreign key stays with its own table, whatever it refers to. */
 const relationId = /^(?!confrelid$|reltoastrelid$|typrelid$)\w*relid$|^(ev_class|relation)$/;
+
+/** The schema that a row is about, or that its object is in. */
+const schemaName = /^(nspname|schemaname|schema_name|(table|constraint|object|udt)_schema)$/;
 
 const objectIds = [
   ['classid', 'objid'],
@@ -45,6 +49,8 @@ const particular: Readonly<Record<string, (column: Column, catalog: Catalog) => 
   // The rest are Shardloom's, on a connection that many clients have used.
   pg_prepared_statements: (column) => column('from_sql'),
   pg_cursors: (column) => `${column('name')} !~ '^$|^shardloom'`,
+  // A branch of a commit over several shards.
+  pg_prepared_xacts: (column) => `${column('gid')} !~ '^shardloom[0-9]+_'`,
   udt_privileges: rowType,
   role_udt_grants: rowType,
   // Before version 18, NOT NULL appears here under a name made of ids.
@@ -68,6 +74,7 @@ export function conditionsOf(relation: SystemRelation, column: Column, catalog: 
   const database = columns.find((one) => namesAnyDatabase(relation, one));
   return [
     ...byId.map((id) => isShownId('relations', column(id))),
+    ...columns.filter((one) => schemaName.test(one)).map((one) => isShownSchema(column(one))),
     ...objectIds.filter(present).map(([of, id]) => isShownObject(column(of), column(id))),
     ...(byId.length > 0 ? [] : relationNames.filter(present)).map(([schema, table]) =>
       isShownName('names', column(schema), column(table), catalog),

@@ -1,5 +1,6 @@
 import type { Catalog } from '@shardloom/spi';
 import { quoteText } from '../dialect/syntax.ts';
+import { ownSchema } from '../two-phase/table.ts';
 
 /** Objects below this id come with the server. */
 const firstUserId = 16384;
@@ -19,12 +20,13 @@ const classOf = (name: string): string => `'pg_catalog.${name}'::pg_catalog.regc
 export function hiddenLists({ physicalTables, defaultSchema }: Catalog): string {
   const shards = `{${physicalTables.map((name) => `"${name.replace(/["\\]/g, '\\$&')}"`).join()}}`;
   const schema = `(SELECT oid FROM pg_catalog.pg_namespace WHERE nspname = ${quoteText(defaultSchema)})`;
+  const own = `SELECT oid FROM pg_catalog.pg_namespace WHERE nspname = '${ownSchema}'`;
   const among = (list: string): string => `IN (SELECT id FROM shardloom_${list})`;
   const lists = {
     named: `SELECT oid FROM pg_catalog.pg_class
-      WHERE relnamespace = ${schema} AND relkind IN ('r', 'p', 'f', 'S', 'v')
+      WHERE relkind IN ('r', 'p', 'f', 'S', 'v') AND (relnamespace = (${own}) OR relnamespace = ${schema}
         AND (relname IN (SELECT pg_catalog.unnest(${quoteText(shards)}::pg_catalog.name[]))
-             OR pg_catalog.starts_with(relname, 'shardloom_'))`,
+             OR pg_catalog.starts_with(relname, 'shardloom_')))`,
     tables: `TABLE shardloom_named UNION ALL SELECT inhrelid FROM pg_catalog.pg_inherits
       WHERE pg_catalog.pg_partition_root(inhrelid)::pg_catalog.oid ${among('named')}`,
     // With their sequences and toast tables.
@@ -39,14 +41,15 @@ export function hiddenLists({ physicalTables, defaultSchema }: Catalog): string 
     constraints: `SELECT conname FROM pg_catalog.pg_constraint WHERE connamespace = ${schema}
       GROUP BY conname HAVING pg_catalog.bool_and(conrelid ${among('tables')})`,
   };
-  const relations = `SELECT ${classOf('pg_class')}::pg_catalog.oid, id FROM shardloom_relations`;
+  const owners = `SELECT ${classOf('pg_class')}::pg_catalog.oid, id FROM shardloom_relations
+    UNION ALL SELECT ${classOf('pg_namespace')}::pg_catalog.oid, oid FROM (${own}) own`;
   return [
     ...Object.entries(lists).map(
       ([name, query]) =>
         `shardloom_${name} AS MATERIALIZED (SELECT pg_catalog.unnest(ARRAY(${query})) AS id)`,
     ),
     // First row types, constraints, defaults and the like; then array types and keys' triggers.
-    withParts('shardloom_parts', relations),
+    withParts('shardloom_parts', owners),
     withParts('shardloom_objects', 'TABLE shardloom_parts'),
   ].join(', ');
 }
@@ -80,6 +83,10 @@ export function isShownName(
   { defaultSchema }: Catalog,
 ): string {
   return `(${schema} IN (${quoteText(defaultSchema)}, 'pg_toast') AND ${name} IN (SELECT id FROM shardloom_${list})) IS NOT TRUE`;
+}
+
+export function isShownSchema(name: string): string {
+  return `${name} IS DISTINCT FROM '${ownSchema}'`;
 }
 
 export function isUsersOwn(id: string): string {

@@ -1,7 +1,8 @@
 import type { Node, Opaque, Statement } from '@shardloom/ast';
 import type { Facade, StatementContext, Token } from '@shardloom/spi';
 import { restatePlan, SqlError } from '@shardloom/spi';
-import { asksForDatabase, builtNameEdits, databaseEdits, qualifierEdits } from './database-name.ts';
+import { asksForDatabase } from '../dialect/routines.ts';
+import { builtNameEdits, databaseEdits, qualifierEdits } from './database-name.ts';
 import { applyEdits, outermost, tokenOf, type Edit } from './edits.ts';
 import { relationEdits } from './relations.ts';
 import { systemColumns, systemSchemas } from './server.ts';

@@ -3,6 +3,7 @@ import { findAll, walk } from '@shardloom/ast';
 import type { StatementContext } from '@shardloom/spi';
 import { Refusal } from '@shardloom/spi';
 import { quoteName } from '../dialect/syntax.ts';
+import { disguised, hidingHelpers } from './disguises.ts';
 import { insert, replace, type Edit } from './edits.ts';
 import { conditionsOf, substituteFor } from './filters.ts';
 import { hiddenLists } from './hidden.ts';
@@ -12,7 +13,10 @@ import { systemReferences, type Reference, type SystemRelation } from './referen
 export function relationEdits(root: Node, context: StatementContext): Edit[] {
   const edits = systemReferences(root, context).flatMap((reference) => {
     const { node, parent, relation } = reference;
-    const substituted = relation.columns.some((column) => substituteFor(relation, column, '', ''));
+    const substituted = relation.columns.some(
+      (column) =>
+        substituteFor(relation, column, '', '') ?? disguised(relation, column, String, context),
+    );
     if (parent.kind === 'copy') return copied(reference, parent, context);
     const own = substituted
       ? replaced(reference, root, context)
@@ -62,13 +66,16 @@ function replaced({ node, relation }: Reference, root: Node, context: StatementC
   return [replace({ start, stop }, `${query} AS ${quoteName(relation.name)} `), ...qualified];
 }
 
-/** Of the relations that are replaced only pg_database is a table, and so has any. */
+/** Of the relations that are replaced only these are tables, and so have any. */
 function systemColumnsUsed(relation: SystemRelation, root: Node): string[] {
-  if (relation.name !== 'pg_database') return [];
+  if (!/^pg_(database|attribute)$/.test(relation.name)) return [];
   const names = findAll(root, 'column').map(({ name }) => name.name);
   const used = [...new Set(names)].filter((name) => /^(tableoid|ctid|[xc]m(in|ax))$/.test(name));
   if (used.length === 0 || findAll(root, 'star').length === 0) return used;
-  throw new Refusal('a query of pg_database with both * and a system column', 'List the columns.');
+  throw new Refusal(
+    `a query of ${relation.name} with both * and a system column`,
+    'List the columns.',
+  );
 }
 
 function copied(
@@ -91,14 +98,18 @@ function copied(
 function filteredQuery(
   relation: SystemRelation,
   columns: readonly string[],
-  { catalog, database }: StatementContext,
+  context: StatementContext,
 ): string {
+  const { catalog, database } = context;
   const column = (name: string): string => `${quoteName(relation.name)}.${quoteName(name)}`;
   const items = columns.map(
     (name) =>
-      `${substituteFor(relation, name, column(name), database) ?? column(name)} AS ${quoteName(name)}`,
+      `${substituteFor(relation, name, column(name), database) ?? disguised(relation, name, column, context) ?? column(name)} AS ${quoteName(name)}`,
   );
-  const condition = conditionsOf(relation, column, catalog).join(' AND ') || 'true';
+  const condition =
+    [...conditionsOf(relation, column, catalog), ...hidingHelpers(relation, column, context)].join(
+      ' AND ',
+    ) || 'true';
   return `SELECT ${items.join(', ')} FROM ${relation.schema}.${quoteName(relation.name)} WHERE ${condition}`;
 }
 

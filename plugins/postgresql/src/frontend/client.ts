@@ -1,15 +1,12 @@
 import type { Duplex } from 'node:stream';
-import { SqlError } from '@shardloom/spi';
-import type { Client, Diagnostic, FrontEndHost, Session } from '@shardloom/spi';
+import type { Activity, Breach, Client, Diagnostic, FrontEndHost, Session } from '@shardloom/spi';
 import { writeError, writeNotice } from '../wire/diagnostics.ts';
 import type { Authenticator } from './authentication.ts';
 import type { CancelKeys } from './cancel-keys.ts';
 import { Channel } from './channel.ts';
 import { Conversation } from './conversation.ts';
-import { diagnose, shuttingDown } from './faults.ts';
+import { breached, diagnose, shuttingDown, tlsNeeded } from './faults.ts';
 import { readGreeting } from './greeting.ts';
-
-const loginTimeoutMs = 60_000;
 
 /** What all the clients of one front end share. */
 export interface Shared {
@@ -22,8 +19,8 @@ export interface Shared {
 export class ClientConnection implements Client {
   readonly closed: Promise<void>;
   readonly #channel: Channel;
-  readonly #loginTimer: NodeJS.Timeout;
   #opening: Promise<Session> | undefined;
+  #session: Session | undefined;
   #conversation: Conversation | undefined;
   #cancelKey: Buffer | undefined;
 
@@ -31,17 +28,27 @@ export class ClientConnection implements Client {
     private readonly shared: Shared,
     socket: Duplex,
     address: string,
+    private readonly activity: Activity,
   ) {
     this.#channel = new Channel(socket);
-    this.#loginTimer = setTimeout(() => {
-      this.#dismiss(new SqlError({ code: '57014', message: 'the login took too long' }));
-    }, loginTimeoutMs);
     // Cleaning up does not wait for the conversation, which may be stuck in a statement.
     this.closed = this.#channel.ended.then(() => this.#cleanUp());
     this.#serve(address).then(
       () => this.#channel.close(),
       (error: unknown) => this.#dismiss(error),
     );
+  }
+
+  get stalling(): boolean {
+    return this.#channel.stalling;
+  }
+
+  expel(breach: Breach): void {
+    this.#dismiss(breached(breach));
+  }
+
+  cancel(): void {
+    this.#session?.cancel();
   }
 
   drain(): void {
@@ -54,25 +61,29 @@ export class ClientConnection implements Client {
     const channel = this.#channel;
     const greeting = await readGreeting(channel, host.tls);
     if (greeting.kind === 'cancel') {
-      cancelKeys.use(greeting.key);
+      await cancelKeys.use(greeting.key);
       return;
     }
+    if (host.tlsRequired && !channel.secure) throw tlsNeeded();
     const { user: name, database, settings } = greeting;
     const user = await authenticator.authenticate(channel, name, host.findUser(name, address));
 
     channel.checkOpen();
+    this.activity.enter('finishing');
+    this.#cancelKey = cancelKeys.issue(user, () => this.cancel());
+    const client = { id: this.#cancelKey.readInt32BE(), address };
     const onNotice = (notice: Diagnostic): void => {
       if (this.#conversation === undefined) writeNotice(channel.out, notice);
       else this.#conversation.notify(notice);
     };
-    this.#opening = host.openSession({ database, user, settings, onNotice });
-    const session = await this.#opening;
+    this.#opening = host.openSession({ database, user, settings, onNotice, client });
+    const session = (this.#session = await this.#opening);
 
     channel.checkOpen();
-    channel.loggedIn();
-    clearTimeout(this.#loginTimer);
-    this.#cancelKey = cancelKeys.issue(() => session.cancel());
-    this.#conversation = new Conversation(channel, session, host.logger);
+    channel.allowMessages(host.limits.packetBytes);
+    this.#conversation = new Conversation(channel, session, this.activity, host, (id) =>
+      cancelKeys.cancelFor(user, id),
+    );
     await this.#conversation.run(this.#cancelKey);
   }
 
@@ -83,7 +94,6 @@ export class ClientConnection implements Client {
   }
 
   async #cleanUp(): Promise<void> {
-    clearTimeout(this.#loginTimer);
     if (this.#cancelKey !== undefined) this.shared.cancelKeys.revoke(this.#cancelKey);
     this.#conversation?.dispose();
     const session = await this.#opening?.catch(() => undefined);

@@ -1,9 +1,11 @@
 import { SqlError } from '@shardloom/spi';
 import type {
+  Activity,
   Completion,
   ExecuteOptions,
   Format,
   Outcome,
+  Parameter,
   ResultColumn,
   Session,
   StatementText,
@@ -12,6 +14,7 @@ import { fromClient, fromServer, target } from '../wire/codes.ts';
 import type { Source } from '../wire/diagnostics.ts';
 import type { Message } from '../wire/message.ts';
 import { readOid, writeColumns, writeCompletion } from '../wire/results.ts';
+import { cancelCall, type CancelCall, type CancelClient } from './cancel-call.ts';
 import type { Channel } from './channel.ts';
 import { copyIn } from './copy-in.ts';
 import { Cursor } from './cursor.ts';
@@ -32,6 +35,8 @@ export class Commands {
     private readonly channel: Channel,
     private readonly session: Session,
     private readonly workspace: Workspace,
+    private readonly activity: Activity,
+    private readonly cancelClient: CancelClient,
   ) {}
 
   /** The last completion is returned, not written, as it holds only if the batch commits. */
@@ -50,10 +55,14 @@ export class Commands {
         await channel.room();
       }
       this.source = { text, offset: statement.offset };
+      this.activity.enter('statement');
       const options = statement === statements.at(-1) ? last : notLast;
+      const call = cancelCall(statement.sql);
+      if (call) await this.#cancel(call, []);
+      const sent = (call && this.session.split(call.standIn)[0]) ?? statement;
       const started =
-        this.#deallocate(statement) ??
-        this.#follow(await this.session.execute(statement, options), this.#describeRows);
+        this.#deallocate(sent) ??
+        this.#follow(await this.session.execute(sent, options), this.#describeRows);
       completion = await (started instanceof Cursor ? started.relay(Infinity) : started);
       workspace.sweep(completion);
     }
@@ -67,7 +76,9 @@ export class Commands {
     message.end();
     if (name === '') this.workspace.closeStatement(name);
     this.source = { text, offset: 0 };
-    const prepared = await this.session.prepare(text, types);
+    this.workspace.requireRoom(name, text);
+    this.activity.enter('statement');
+    const prepared = await this.session.prepare(cancelCall(text)?.standIn ?? text, types);
     this.workspace.addStatement({ name, text, prepared });
     this.channel.out.signal(fromServer.parseComplete);
   }
@@ -110,8 +121,9 @@ export class Commands {
       throw new SqlError({ code: '55000', message: `portal "${name}" cannot be run` });
     }
     portal.state = 'spent';
+    this.activity.enter('statement');
     if (state === 'new') {
-      const following = channel.poll() ?? (await channel.next());
+      const following = channel.poll() ?? (await this.#awaitFollowing());
       channel.putBack(following);
       state = await this.#open(portal, following.type !== fromClient.sync, limit !== Infinity);
     }
@@ -137,9 +149,18 @@ export class Commands {
     this.channel.out.signal(fromServer.closeComplete);
   }
 
+  async #awaitFollowing(): Promise<Message> {
+    this.activity.enter('idleInTransaction');
+    const following = await this.channel.next();
+    this.activity.enter('statement');
+    return following;
+  }
+
   async #open(portal: Portal, more: boolean, suspendable: boolean): Promise<Cursor | Completion> {
     const { parameters, formats } = portal;
-    const { name, prepared } = portal.statement;
+    const { name, text, prepared } = portal.statement;
+    const call = cancelCall(text);
+    if (call) await this.#cancel(call, parameters);
     const options = { parameters, formats, more, suspendable, recurring: name !== '' };
     return (
       this.#deallocate(prepared.statement) ??
@@ -147,6 +168,10 @@ export class Commands {
         checkColumns(prepared, columns),
       )
     );
+  }
+
+  async #cancel(call: CancelCall, parameters: readonly Parameter[]): Promise<void> {
+    if (this.session.transaction !== 'failed') await call.run(this.cancelClient, parameters);
   }
 
   /** Comes before every statement, and so also stops those of a client that has gone. */

@@ -1,13 +1,14 @@
 import { Refusal } from '@shardloom/spi';
-import type { Completion, Diagnostic, Logger, Session } from '@shardloom/spi';
+import type { Activity, Completion, Diagnostic, FrontEndHost, Session } from '@shardloom/spi';
 import { fromClient, fromServer } from '../wire/codes.ts';
 import { writeError, writeNotice } from '../wire/diagnostics.ts';
 import { ProtocolViolation } from '../wire/message.ts';
 import type { Message } from '../wire/message.ts';
 import { writeCompletion } from '../wire/results.ts';
+import type { CancelClient } from './cancel-call.ts';
 import type { Channel } from './channel.ts';
 import { Commands } from './commands.ts';
-import { diagnose, shuttingDown } from './faults.ts';
+import { asTimeout, diagnose, shuttingDown } from './faults.ts';
 import { StatusReporter } from './status.ts';
 import { Workspace } from './workspace.ts';
 
@@ -29,10 +30,12 @@ export class Conversation {
   constructor(
     private readonly channel: Channel,
     private readonly session: Session,
-    private readonly logger: Logger,
+    private readonly activity: Activity,
+    private readonly host: Pick<FrontEndHost, 'logger' | 'limits'>,
+    cancelClient: CancelClient,
   ) {
-    this.#workspace = new Workspace(session);
-    this.#commands = new Commands(channel, session, this.#workspace);
+    this.#workspace = new Workspace(session, host.limits);
+    this.#commands = new Commands(channel, session, this.#workspace, activity, cancelClient);
     this.#status = new StatusReporter(channel.out, session);
   }
 
@@ -42,6 +45,7 @@ export class Conversation {
     this.#status.writeSettings();
     channel.out.begin(fromServer.backendKeyData).bytes(cancelKey).end();
     this.#ready();
+    this.activity.enter('idle');
     for (;;) {
       const message = channel.poll() ?? (await this.#wait());
       this.idle = false;
@@ -67,6 +71,8 @@ export class Conversation {
         // The client may be waiting on a Flush, which is about to be skipped.
         channel.flush();
       }
+      const isOutside = !this.#inBatch && this.session.transaction === 'none';
+      this.activity.enter(isOutside ? 'idle' : 'idleInTransaction');
       const room = channel.room();
       if (room !== undefined) await room;
     }
@@ -127,7 +133,10 @@ export class Conversation {
   async #fail(error: unknown): Promise<void> {
     this.channel.checkOpen();
     if (error instanceof ProtocolViolation || this.session.broken) throw error;
-    writeError(this.channel.out, 'ERROR', diagnose(error, this.logger), this.#commands.source);
+    const cause = diagnose(error, this.host.logger);
+    const told = this.activity.overdue ? asTimeout(cause) : cause;
+    this.activity.enter('finishing');
+    writeError(this.channel.out, 'ERROR', told, this.#commands.source);
     await this.session.fail();
     this.#workspace.sweep();
   }
@@ -141,6 +150,7 @@ export class Conversation {
       this.#ready(completion);
       return undefined;
     }
+    this.activity.enter('finishing');
     return committing.then(
       () => this.#ready(completion),
       async (error: unknown) => {

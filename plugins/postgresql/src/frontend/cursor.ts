@@ -45,6 +45,7 @@ export class Cursor {
               [batch, this.#leftover] = splitBatch(event, limit - sent);
             sent += batch.count;
             channel.out.framed(batch.bytes);
+            if (event.urgent) channel.flush();
             const room = channel.room();
             if (room !== undefined) await room;
             break;

@@ -6,7 +6,7 @@ import { ClientConnection } from './client.ts';
 export const frontEnd: FrontEnd = {
   start(host) {
     const authenticator = new Authenticator(host.users);
-    const shared = { host, authenticator, cancelKeys: new CancelKeys() };
-    return (socket, address) => new ClientConnection(shared, socket, address);
+    const shared = { host, authenticator, cancelKeys: new CancelKeys(host.siblings) };
+    return (socket, address, activity) => new ClientConnection(shared, socket, address, activity);
   },
 };

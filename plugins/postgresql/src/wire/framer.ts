@@ -31,12 +31,12 @@ export class Framer {
   /** The next message, if all of it has arrived. */
   next(): Message | undefined {
     if (this.#partial === undefined) {
-      const lengthAt = this.typed ? 1 : 0;
-      while (this.#chunk.length - this.#at < lengthAt + 4) {
+      const offset = this.typed ? 1 : 0;
+      while (this.#chunk.length - this.#at < offset + 4) {
         if (!this.#nextChunk()) return undefined;
       }
       const start = this.#at;
-      const size = lengthAt + this.#checked(this.#chunk.readInt32BE(start + lengthAt));
+      const size = offset + this.#checked(this.#chunk.readInt32BE(start + offset));
       if (start + size <= this.#chunk.length) {
         this.#at += size;
         return this.#message(this.#chunk, start, this.#at);
@@ -63,8 +63,9 @@ export class Framer {
     let count = 1;
     if (buffer === this.#chunk) {
       while (stop + headerSize <= buffer.length && buffer[stop] === type) {
-        const following = stop + 1 + this.#checked(buffer.readInt32BE(stop + 1));
-        if (following > buffer.length) break;
+        const following = stop + 1 + lengthAt(buffer, stop + 1);
+        // `next` reports a length that cannot be.
+        if (following < stop + headerSize || following > buffer.length) break;
         stop = following;
         count++;
       }
@@ -109,4 +110,14 @@ export function splitBatch(batch: RowBatch, count: number): [RowBatch, RowBatch]
     { kind: 'rows', bytes: batch.bytes.subarray(0, at), count },
     { kind: 'rows', bytes: batch.bytes.subarray(at), count: batch.count - count },
   ];
+}
+
+/** `readInt32BE` without its checks, which a scan would pay for every row. */
+function lengthAt(bytes: Buffer, at: number): number {
+  return (
+    ((bytes[at] ?? 0) << 24) |
+    ((bytes[at + 1] ?? 0) << 16) |
+    ((bytes[at + 2] ?? 0) << 8) |
+    (bytes[at + 3] ?? 0)
+  );
 }
