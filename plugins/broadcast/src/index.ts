@@ -1,6 +1,7 @@
 import type { BoundStatement, Catalog, Placement, Plugin, RouteStep } from '@shardloom/spi';
-import { definePlugin, Refusal } from '@shardloom/spi';
+import { definePlugin, Deferral } from '@shardloom/spi';
 import { z } from 'zod';
+import { statements } from './distsql.ts';
 
 const schema = z.strictObject({ tables: z.array(z.string().min(1)).default([]) });
 
@@ -15,7 +16,7 @@ function routeWrite(
 
   const other = statement.tables.find(({ table }) => table.placement.kind !== 'replicated');
   if (other && dataSources.length > 1) {
-    throw new Refusal(
+    throw new Deferral(
       `a write to the broadcast table "${target.name}" that reads "${other.table.name}"`,
       'Select the values first, then write them.',
     );
@@ -29,6 +30,7 @@ function routeWrite(
 const broadcast: Plugin = definePlugin({
   name: 'broadcast',
   spi: 1,
+  statements,
   feature: {
     tag: 'BROADCAST',
     priority: -5,

@@ -1,10 +1,12 @@
-import type { BoundStatement, Provided } from '@shardloom/spi';
+import type { BoundStatement, Configurable, Provided } from '@shardloom/spi';
 import { defineServiceKind, Refusal } from '@shardloom/spi';
-import type { Configurable } from './props.ts';
 
 export type ShardingAuditorType = Configurable<ShardingAuditor>;
 
-/** Runs once for a statement's shape and each table that lists it. It objects by a `Refusal`. */
+/**
+ * Runs once for a statement's shape and each table that lists it. It objects by a `Refusal`. Of a long
+ * INSERT it may see only samples of the rows.
+ */
 export type ShardingAuditor = (audit: Audit) => void;
 
 export interface Audit {

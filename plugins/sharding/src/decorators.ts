@@ -1,6 +1,6 @@
 import type { BoundStatement, Catalog, Decorators, FeatureContext, Key } from '@shardloom/spi';
 import type { Placement, RuleConfig } from '@shardloom/spi';
-import { Refusal, SqlError } from '@shardloom/spi';
+import { Deferral, SqlError } from '@shardloom/spi';
 import { inListTokens } from './in-lists.ts';
 import { audit } from './route/audit.ts';
 import { hintFacts, requireHintedNodes } from './route/hints.ts';
@@ -39,12 +39,12 @@ export function createDecorators(config: RuleConfig, context: FeatureContext): D
         requireDefaultSchema(rule, catalog);
         if (hints.some(Boolean)) requireHintedNodes(rule, hints);
       }
-      audit(statement, all);
+      if (!statement.isFragment) audit(statement, all);
 
       const target = all.find(({ bound }) => bound === statement.target);
       if (!target || !statement.insert) return routeByConditions(statement, all, dialect.semantics);
       if (others.length > 0) {
-        throw new Refusal(
+        throw new Deferral(
           `an INSERT into "${target.bound.table.name}" that also reads a sharded table`,
           'Select the values first, then insert them.',
         );

@@ -2,7 +2,7 @@ import type { Expression, InList, Node } from '@shardloom/ast';
 import { walk } from '@shardloom/ast';
 import type { BoundStatement, DataNode, Operand, Semantics, Token, Values } from '@shardloom/spi';
 import type { TableColumn } from '@shardloom/spi';
-import { required, SqlError } from '@shardloom/spi';
+import { keyReaderOf, required, SqlError } from '@shardloom/spi';
 import { nodesOf, slotOf, type Sharded } from './route/sharded.ts';
 import { nowhere, type Positions } from './tree/positions.ts';
 import { nodesWhere } from './tree/tree.ts';
@@ -94,7 +94,7 @@ function sharer(
   semantics: Semantics,
 ): (values: Values) => Shares | undefined {
   const { rule, columns } = table;
-  const readers = operands.map((operand) => semantics.keyReader(operand, column.type, 'compare'));
+  const readers = operands.map((operand) => keyReaderOf(semantics, operand, column, 'compare'));
   const numeric = column.type.keyType === 'int' || column.type.keyType === 'long';
 
   function groupsOf(values: Values): Map<Positions, number[]> | undefined {

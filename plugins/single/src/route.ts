@@ -7,7 +7,7 @@ import type {
   RouteStep,
   Values,
 } from '@shardloom/spi';
-import { Refusal, textOf } from '@shardloom/spi';
+import { Deferral, textOf } from '@shardloom/spi';
 
 /** An unsharded table, or a sequence that belongs to one. */
 interface Anchor {
@@ -32,8 +32,8 @@ export function router(dialect: Dialect): NonNullable<Decorators['route']> {
 function routeTo([first, ...others]: readonly Anchor[]): RouteStep | undefined {
   if (!first) return undefined;
   const { name, dataSource } = first;
-  const apart = (other: string): Refusal =>
-    new Refusal(
+  const apart = (other: string): Deferral =>
+    new Deferral(
       `a statement over "${name}", which is only on ${dataSource}, and rows on ${other}`,
       `Make "${name}" a broadcast table, or query it separately.`,
     );

@@ -1,5 +1,4 @@
-import type { Key } from '@shardloom/spi';
-import type { Configurable } from '../props.ts';
+import type { Configurable, Key } from '@shardloom/spi';
 
 export type ShardingAlgorithmType = Configurable<ShardingAlgorithm>;
 

@@ -1,4 +1,4 @@
-import { propReader } from '../props.ts';
+import { propReader } from '@shardloom/spi';
 import { keyText } from '../time/calendar.ts';
 import { compilePattern } from '../time/pattern.ts';
 import type { ShardingAlgorithmType, ShardingKey } from './algorithm.ts';

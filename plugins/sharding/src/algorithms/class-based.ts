@@ -1,5 +1,4 @@
-import { messageOf, SqlError } from '@shardloom/spi';
-import { propReader } from '../props.ts';
+import { messageOf, propReader, SqlError } from '@shardloom/spi';
 import type { Choice, ShardingAlgorithm, ShardingAlgorithmType } from './algorithm.ts';
 import type { ShardingTargets } from './algorithm.ts';
 import { loadModule, type AlgorithmModule } from './modules.ts';

@@ -1,7 +1,7 @@
-import type { Mistake } from '@shardloom/spi';
+import type { Mistake, Props } from '@shardloom/spi';
+import { propReader } from '@shardloom/spi';
 import { big, compileFormula, InlineError, javaValue } from '../inline/index.ts';
 import type { Formula, Value } from '../inline/index.ts';
-import { propReader, type Props } from '../props.ts';
 import type { ShardingAlgorithmType } from './algorithm.ts';
 
 const expressionProp = 'algorithm-expression';

@@ -1,5 +1,5 @@
-import type { Mistake } from '@shardloom/spi';
-import { parseLong, propReader, type Props } from '../props.ts';
+import type { Mistake, Props } from '@shardloom/spi';
+import { parseLong, propReader } from '@shardloom/spi';
 import { endOfTime, fieldsOf, keyText, timeOf, timeOfKey } from '../time/calendar.ts';
 import { compilePattern, TimeError, type TimePattern } from '../time/pattern.ts';
 import { stepsFrom, type Steps } from '../time/steps.ts';

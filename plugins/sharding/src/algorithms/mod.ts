@@ -1,5 +1,5 @@
 import { hashCode, javaValue, narrowest } from '../inline/index.ts';
-import { propReader } from '../props.ts';
+import { propReader } from '@shardloom/spi';
 import type { ShardingAlgorithmType, ShardingKey, ShardingTargets } from './algorithm.ts';
 import { longestList } from './ascending.ts';
 

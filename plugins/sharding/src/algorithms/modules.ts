@@ -1,8 +1,8 @@
-import { messageOf, type Mistake } from '@shardloom/spi';
+import type { Mistake, Props } from '@shardloom/spi';
+import { messageOf, propReader } from '@shardloom/spi';
 import { existsSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { resolve } from 'node:path';
-import { propReader, type Props } from '../props.ts';
 
 type Method = (...operands: unknown[]) => unknown;
 

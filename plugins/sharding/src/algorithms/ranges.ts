@@ -1,4 +1,4 @@
-import { parseLong, propReader } from '../props.ts';
+import { parseLong, propReader } from '@shardloom/spi';
 import type { ShardingAlgorithm, ShardingAlgorithmType, ShardingKey } from './algorithm.ts';
 import { ascending, edgesCompared } from './ascending.ts';
 

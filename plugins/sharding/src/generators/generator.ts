@@ -1,5 +1,4 @@
-import type { GeneratedKey } from '@shardloom/spi';
-import type { Configurable } from '../props.ts';
+import type { Configurable, GeneratedKey } from '@shardloom/spi';
 
 export type KeyGeneratorType = Configurable<KeyGenerator>;
 

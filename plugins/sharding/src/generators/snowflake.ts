@@ -1,5 +1,4 @@
-import { SqlError } from '@shardloom/spi';
-import { propReader } from '../props.ts';
+import { propReader, SqlError } from '@shardloom/spi';
 import type { KeyGeneratorType } from './generator.ts';
 
 interface Counter {
@@ -12,6 +11,7 @@ interface Counter {
 }
 
 const perMillisecond = 4096;
+const lastWorker = 1023;
 const lifetime = 2 ** 41;
 const toleranceProp = 'max-tolerate-time-difference-milliseconds';
 
@@ -22,9 +22,15 @@ const counters = new Map<string, Counter>();
 export const snowflake: KeyGeneratorType = {
   props: ['worker-id', 'max-vibration-offset', toleranceProp, 'epoch'],
 
-  create(props, mistake) {
+  create(props, mistake, _folder, identity) {
     const read = propReader(props, mistake);
-    const worker = read.integer('worker-id', 0, 0, 1023);
+    const configured = read.integer('worker-id', 0, 0, lastWorker);
+    const workerId = (): number => identity?.workerId(configured) ?? configured;
+    if (workerId() > lastWorker)
+      throw mistake(
+        ['worker-id'],
+        `each worker counts on from it, and the last id is ${lastWorker}`,
+      );
     const vibration = read.integer('max-vibration-offset', 0, 1, perMillisecond - 1);
     const tolerance = read.integer(toleranceProp, 0, 10);
     const epoch = epochOf(read.text('epoch', '2016-11-01T00:00:00Z'));
@@ -32,11 +38,11 @@ export const snowflake: KeyGeneratorType = {
       const forms = 'milliseconds since 1970, or as 2016-11-01T00:00:00+08:00';
       throw mistake(['epoch'], `expected a time in the last 69 years, in ${forms}`);
     }
-    const identity = `${worker} ${epoch}`;
-    const counter = counters.get(identity) ?? { time: 0, next: 0, offset: -1 };
-    counters.set(identity, counter);
 
     return async (count) => {
+      const worker = workerId();
+      const counter = counters.get(`${worker} ${epoch}`) ?? { time: 0, next: 0, offset: -1 };
+      counters.set(`${worker} ${epoch}`, counter);
       const ids: bigint[] = [];
       while (ids.length < count) {
         const now = Date.now();

@@ -1,4 +1,4 @@
-import { parseLong } from '../props.ts';
+import { parseLong } from '@shardloom/spi';
 import { checkLength, InlineError } from './limits.ts';
 import { floorMod, intdiv, operations } from './operators.ts';
 import { fieldOfTime, formatTime, textUpTo } from './times.ts';

@@ -1,5 +1,5 @@
 import type { Condition, Crossing, DataNode, Route } from '@shardloom/spi';
-import { equalTo, keyColumnsOf, Refusal, required } from '@shardloom/spi';
+import { equalTo, keyColumnsOf, Deferral, required } from '@shardloom/spi';
 import { shareSources } from '../rule/index.ts';
 import { groupsOf } from '../tree/build.ts';
 import { intersect, nowhere, product, type Positions } from '../tree/positions.ts';
@@ -45,7 +45,7 @@ export function crossedRoute(
 
     const possible = clusters.map(sourcesOf);
     const sources = [...new Set(possible.flat())];
-    const refusal = (): Refusal =>
+    const refusal = (): Deferral =>
       apart(leader(classes[0]), leader(clusters[1]?.[0] ?? classes[1]));
     if (possible.some(({ length }) => length === 0)) {
       const route = emptyRoute(tables, preferred);
@@ -108,7 +108,7 @@ function requireFewUnits(choices: readonly Positions[][], tables: readonly Shard
   const count = choices.reduce((sum, lists) => sum + size(lists), 0);
   if (count <= mostUnits) return;
   const names = [...new Set(tables.map(({ bound }) => `"${bound.table.name}"`))].join(' and ');
-  throw new Refusal(
+  throw new Deferral(
     `a join of ${names} over ${count} combinations of shards, when the limit is ${mostUnits}`,
     'Join them on every one of their sharding keys, with both in one entry of bindingTables, or restrict those keys.',
   );

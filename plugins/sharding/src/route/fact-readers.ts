@@ -1,4 +1,5 @@
-import type { ColumnType, Key, Operand, Semantics, Values } from '@shardloom/spi';
+import type { ColumnType, Key, Operand, Semantics, TableColumn, Values } from '@shardloom/spi';
+import { keyReaderOf } from '@shardloom/spi';
 import type { ShardingKey } from '../algorithms/index.ts';
 import { justBefore } from '../time/calendar.ts';
 import { noRow, type Fact } from '../tree/facts.ts';
@@ -11,13 +12,14 @@ type Bound = Extract<Test, { kind: 'bound' }>;
 /** What tests that must all hold say of one column. There is at least one. */
 export function factReader(
   tests: readonly Test[],
-  type: ColumnType,
+  column: TableColumn,
   semantics: Semantics,
 ): FactReader {
-  const readerOf = (operand: Operand): KeyReader => semantics.keyReader(operand, type, 'compare');
+  const readerOf = (operand: Operand): KeyReader =>
+    keyReaderOf(semantics, operand, column, 'compare');
   const lists = tests.flatMap((test) => (test.kind === 'in' ? [test.values.map(readerOf)] : []));
   const bounds = tests.filter((test) => test.kind === 'bound');
-  const range = rangeReader(bounds, type, readerOf);
+  const range = rangeReader(bounds, column.type, readerOf);
 
   const [only] = lists.length === 1 && lists[0]?.length === 1 ? lists[0] : [];
   if (only) {

@@ -1,5 +1,5 @@
 import type { BoundInsert, InsertRow, RouteStep, Semantics, Values } from '@shardloom/spi';
-import { Refusal, required } from '@shardloom/spi';
+import { Deferral, keyReaderOf, required } from '@shardloom/spi';
 import { nodesWhere } from '../tree/tree.ts';
 import { insertMiss, undecided } from './misses.ts';
 import type { Sharded } from './sharded.ts';
@@ -16,7 +16,7 @@ export function routeInsert(
 ): RouteStep {
   const routeAt = routesByPosition([table]);
   if (!rows) {
-    throw new Refusal(
+    throw new Deferral(
       `INSERT ... SELECT into the sharded table "${table.bound.table.name}"`,
       'Insert the rows with VALUES or a bulk load.',
     );
@@ -44,7 +44,7 @@ function locatorOf(
   row: InsertRow,
   semantics: Semantics,
 ): (values: Values) => number {
-  const unknown = (slot: number): Refusal =>
+  const unknown = (slot: number): Deferral =>
     undecided(
       rule,
       required(
@@ -54,7 +54,7 @@ function locatorOf(
     );
   const readers = columns.map((column, slot) => {
     const operand = column && row.operand(column);
-    if (operand) return semantics.keyReader(operand, column.type, 'assign');
+    if (operand) return keyReaderOf(semantics, operand, column, 'assign');
     const hint = hints[slot];
     if (!hint) throw unknown(slot);
     return () => hint;

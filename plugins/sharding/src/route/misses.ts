@@ -1,4 +1,4 @@
-import { Refusal } from '@shardloom/spi';
+import { Deferral, Refusal } from '@shardloom/spi';
 import type { ShardedTable } from '../rule/index.ts';
 import type { Facts } from '../tree/facts.ts';
 import type { Level } from '../tree/tree.ts';
@@ -25,8 +25,8 @@ export function insertMiss(rule: ShardedTable, facts: Facts): Refusal {
   );
 }
 
-export function undecided({ name }: ShardedTable, level: Level): Refusal {
-  return new Refusal(
+export function undecided({ name }: ShardedTable, level: Level): Deferral {
+  return new Deferral(
     `an insert into "${name}" whose shard cannot be decided from ${inputOf(level)}`,
     level.kind === 'hint'
       ? `Start it with /* SHARDINGSPHERE_HINT: ${hintOf(level)}=... */, giving one value.`

@@ -1,4 +1,4 @@
-import { Refusal } from '@shardloom/spi';
+import { Deferral } from '@shardloom/spi';
 import { agree } from '../rule/index.ts';
 import { keyTypes, type Sharded } from './sharded.ts';
 
@@ -17,8 +17,8 @@ export function pairs(a: Sharded, b: Sharded): boolean {
   return verdict;
 }
 
-export function apart(a: Sharded, b: Sharded): Refusal {
-  return new Refusal(
+export function apart(a: Sharded, b: Sharded): Deferral {
+  return new Deferral(
     `a statement over "${a.bound.table.name}" and "${b.bound.table.name}" ` +
       'whose rows may be on different shards',
     'Join them on every one of their sharding keys, with both in one entry of bindingTables, ' +

@@ -42,7 +42,7 @@ function caseSelector(
     const own = tests.filter((test) => slotOf(table, test.column) === first);
     if (!column || own.length === 0) return;
     const slots = [...columns.keys()].filter((slot) => columns[slot] === column);
-    readers.push({ read: factReader(own, column.type, semantics), slots });
+    readers.push({ read: factReader(own, column, semantics), slots });
   });
 
   return (values) => {

@@ -13,7 +13,9 @@ export interface Sharded {
 }
 
 export function slotColumns({ table }: BoundTable, { slots }: ShardedTable): Sharded['columns'] {
-  return slots.map((slot) => table.columns.find(({ name }) => name.toLowerCase() === slot));
+  return slots.map((slot) =>
+    table.columns.find(({ name, disguise }) => (disguise?.column ?? name).toLowerCase() === slot),
+  );
 }
 
 /** The first slot that a column fills, or -1. */

@@ -1,12 +1,11 @@
-import type { ConfigPath, FeatureContext, Mistake, RuleConfig } from '@shardloom/spi';
+import type { ConfigPath, Definitions, FeatureContext, Mistake, RuleConfig } from '@shardloom/spi';
+import { definitionsOf, readingOf } from '@shardloom/spi';
 import { shardingAlgorithms } from '../algorithms/index.ts';
 import { shardingAuditors, type ShardingAuditor } from '../auditors.ts';
 import { keyGenerators } from '../generators/index.ts';
 import { bindTables } from './binding.ts';
-import { definitionsOf, type Definitions } from './definitions.ts';
 import { keyStrategyReader } from './key-strategies.ts';
 import { layOutAutoTable, layOutTable, type Surroundings } from './layout.ts';
-import type { Reading } from './reading.ts';
 import { ignoredKeys, ruleSchema, type AuditStrategyRule, type TableRule } from './schema.ts';
 import { commaList, strategyReader } from './strategies.ts';
 import type { ShardedTable, TableAudit, TableLayout } from './table.ts';
@@ -22,11 +21,8 @@ export interface ShardingRule {
 
 /** Reads a `!SHARDING` rule. Throws a `ConfigError` for its first mistake. */
 export function readRule(config: RuleConfig, context: FeatureContext): ShardingRule {
-  const { mistake } = config;
-  const rule = config.read(ruleSchema);
-  const warn: Reading['warn'] = (...problem) =>
-    context.logger.warn({ rule: 'SHARDING' }, mistake(...problem).message);
-  const reading = { rule, context, mistake, warn };
+  const reading = readingOf(config, ruleSchema, context);
+  const { rule, mistake, warn } = reading;
   config.ignore(ignoredKeys);
 
   const algorithms = definitionsOf(reading, 'shardingAlgorithms', shardingAlgorithms);
@@ -36,6 +32,7 @@ export function readRule(config: RuleConfig, context: FeatureContext): ShardingR
   const keyStrategy = keyStrategyReader(reading, generators);
   const around: Surroundings = {
     dataSources: context.dataSources,
+    aliases: context.aliases,
     mistake,
     strategy,
     defaultByDatabase: strategy(rule.defaultDatabaseStrategy, ['defaultDatabaseStrategy']),

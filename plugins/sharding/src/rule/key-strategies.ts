@@ -1,7 +1,6 @@
-import type { ConfigPath, GeneratedKey } from '@shardloom/spi';
+import type { ConfigPath, Definitions, GeneratedKey } from '@shardloom/spi';
 import type { KeyGenerator } from '../generators/index.ts';
 import { snowflake } from '../generators/snowflake.ts';
-import type { Definitions } from './definitions.ts';
 import type { Reading } from './reading.ts';
 import type { KeyStrategyRule } from './schema.ts';
 
@@ -38,7 +37,7 @@ export function keyStrategyReader(
     const { keyGeneratorName: name, path: at } = written?.keyGeneratorName ? written : fallback;
     const generate = name
       ? generators.get(name, [...at, 'keyGeneratorName'])
-      : snowflake.create({}, mistake, context.folder);
+      : snowflake.create({}, mistake, context.folder, context.identity);
     return { column: column.toLowerCase(), generate };
   };
 }

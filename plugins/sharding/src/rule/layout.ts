@@ -1,4 +1,4 @@
-import type { ConfigPath, DataNode, Mistake } from '@shardloom/spi';
+import type { ConfigPath, DataNode, FeatureContext, Mistake } from '@shardloom/spi';
 import { expandNames, InlineError, maxNames } from '../inline/index.ts';
 import { buildTree, groupsOf, type Strategy } from '../tree/build.ts';
 import type { AutoTableRule, TableRule } from './schema.ts';
@@ -7,6 +7,7 @@ import type { TableLayout } from './table.ts';
 
 export interface Surroundings {
   readonly dataSources: readonly string[];
+  readonly aliases: FeatureContext['aliases'];
   readonly mistake: Mistake;
   readonly strategy: ReadStrategy;
   readonly defaultByDatabase: Strategy | undefined;
@@ -14,7 +15,7 @@ export interface Surroundings {
 }
 
 export function layOutTable(name: string, rule: TableRule, around: Surroundings): TableLayout {
-  const { dataSources, mistake, strategy } = around;
+  const { dataSources, aliases, mistake, strategy } = around;
   const { actualDataNodes, databaseStrategy, tableStrategy } = rule;
   const path = ['tables', name];
   const byDatabase = databaseStrategy
@@ -30,13 +31,14 @@ export function layOutTable(name: string, rule: TableRule, around: Surroundings)
     ? readNodes(actualDataNodes, [...path, 'actualDataNodes'], around)
     : { nodes: dataSources.map((dataSource) => ({ dataSource, table: name })), schema: undefined };
 
-  const tree = buildTree(name, nodes, { dataSource: byDatabase, table: byTable });
+  // Algorithms choose among the names as they were written, which may be aliases.
+  const tree = buildTree(name, nodes, { dataSource: byDatabase, table: byTable }, aliases);
   const sources = [...new Set(nodes.map(({ dataSource }) => dataSource))];
   const signature = byDatabase && tree.levels[0]?.signature;
   return {
     ...tree,
     name,
-    nodes,
+    nodes: nodes.map((node) => ({ ...node, dataSource: known(node.dataSource, path, around) })),
     schema,
     lacks: openChoice(nodes, byDatabase, byTable),
     sourceSignature: signature && JSON.stringify(['named', signature, sources]),
@@ -102,11 +104,11 @@ function readNodes(
     if (!dataSource || !table) {
       throw around.mistake(path, `the node "${node}" is not of the form data_source.table`);
     }
-    const identity = `${dataSource}.${table.toLowerCase()}`;
+    const identity = `${known(dataSource, path, around)}.${table.toLowerCase()}`;
     if (seen.has(identity)) throw around.mistake(path, `the node "${node}" is listed twice`);
     seen.add(identity);
     if (schema) schemas.add(schema);
-    return { dataSource: known(dataSource, path, around), table };
+    return { dataSource, table };
   });
   if (schemas.size > 1) {
     throw around.mistake(
@@ -118,8 +120,10 @@ function readNodes(
   return { nodes, schema: [...schemas][0] };
 }
 
-function known(source: string, path: ConfigPath, { dataSources, mistake }: Surroundings): string {
-  if (dataSources.includes(source)) return source;
+function known(source: string, path: ConfigPath, around: Surroundings): string {
+  const { dataSources, aliases, mistake } = around;
+  const name = aliases?.get(source) ?? source;
+  if (dataSources.includes(name)) return name;
   throw mistake(path, `unknown data source "${source}"`, { word: source, known: dataSources });
 }
 

@@ -1,8 +1,7 @@
-import type { ConfigPath } from '@shardloom/spi';
+import type { ConfigPath, Definitions } from '@shardloom/spi';
 import type { ShardingAlgorithm, ShardingTargets } from '../algorithms/index.ts';
 import type { Strategy } from '../tree/build.ts';
 import { chooseByColumn, chooseByColumns, chooseByHint } from '../tree/choosers.ts';
-import type { Definitions } from './definitions.ts';
 import type { Reading } from './reading.ts';
 import type { StrategyRule } from './schema.ts';
 

@@ -28,6 +28,7 @@ export function buildTree(
   table: string,
   nodes: readonly DataNode[],
   strategies: Readonly<Record<keyof DataNode, Strategy | undefined>>,
+  aliases: ReadonlyMap<string, string> = new Map(),
 ): Tree {
   const everywhere = nodes.map((_, position) => position);
   const slots: Slot[] = [];
@@ -45,6 +46,11 @@ export function buildTree(
     const groups = [...groupsOf(nodes, positions, tier.level.picks)];
     const exact = new Map(groups.map(([name, own]) => [name, grow(own, lower)]));
     const folded = new Map([...exact].map(([name, branch]) => [name.toLowerCase(), branch]));
+    // A table that lists no nodes is on the groups, where an algorithm may still give an alias.
+    for (const [alias, name] of tier.level.picks === 'dataSource' ? aliases : []) {
+      const branch = exact.get(name);
+      if (branch) folded.set(alias.toLowerCase(), branch);
+    }
     const branches = [...exact.values()];
     const alike = new Set(branches.map(({ fork }) => fork?.choose)).size === 1;
     const fork = {
