@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Server, type Socket } from 'node:net';
-import { ConfigError, messageOf } from '@shardloom/spi';
-import type { Client, FrontEnd, FrontEndHost, Logger, User } from '@shardloom/spi';
+import { ConfigError, defaultLimits, messageOf } from '@shardloom/spi';
+import type { Client, FrontEnd, FrontEndHost, Limits, Logger, User } from '@shardloom/spi';
 import { limitSessions } from './session-limit.ts';
+import { Timekeeper } from './timekeeper.ts';
 import { secureContext, type TlsOptions } from './tls.ts';
 import { userFinder } from './users.ts';
 
@@ -14,10 +15,14 @@ export interface ProxyOptions {
   readonly users: readonly User[];
   /** Set to let clients ask for TLS. */
   readonly tls?: TlsOptions | undefined;
-  /** How many clients may be logged in at once. Zero or unset means no limit. */
-  readonly maxConnections?: number | undefined;
+  /** Those that are left out have their defaults. */
+  readonly limits?: Partial<Limits> | undefined;
+  /** The `graceMs` of a `close` that names none. */
+  readonly shutdownMs?: number | undefined;
   readonly logger: Logger;
-  readonly serverSettings: FrontEndHost['serverSettings'];
+  readonly siblings?: FrontEndHost['siblings'];
+  /** Asked for each client, since the first database may be made while the proxy serves. */
+  readonly serverSettings: () => FrontEndHost['serverSettings'];
   readonly openSession: FrontEndHost['openSession'];
 }
 
@@ -33,7 +38,9 @@ const backlog = 1024;
 
 export async function startProxy(options: ProxyOptions): Promise<Proxy> {
   const { logger } = options;
-  const serve = options.frontEnd.start(await frontEndHost(options));
+  const limits = { ...defaultLimits, ...options.limits };
+  const serve = options.frontEnd.start(await frontEndHost(options, limits));
+  const timekeeper = new Timekeeper(limits, logger);
   const clients = new Map<Socket, Client>();
 
   function accept(socket: Socket): void {
@@ -45,7 +52,7 @@ export async function startProxy(options: ProxyOptions): Promise<Proxy> {
       return;
     }
     try {
-      const client = serve(socket, address);
+      const client = timekeeper.admit(address, (activity) => serve(socket, address, activity));
       clients.set(socket, client);
       void client.closed.then(() => clients.delete(socket));
     } catch (error) {
@@ -55,13 +62,16 @@ export async function startProxy(options: ProxyOptions): Promise<Proxy> {
   }
 
   const server = createServer(socketOptions, accept);
-  await listen(server, options);
+  await listen(server, options).catch((error: unknown) => {
+    timekeeper.stop();
+    throw error;
+  });
   server.on('error', (error) => logger.error({ error: error.message }, 'cannot accept a client'));
   const { address: host, port } = server.address() as AddressInfo;
 
   return {
     address: { host, port },
-    async close(graceMs = defaultGraceMs) {
+    async close(graceMs = options.shutdownMs ?? defaultGraceMs) {
       server.close();
       const remaining = [...clients.values()];
       const deadline = setTimeout(() => {
@@ -71,19 +81,26 @@ export async function startProxy(options: ProxyOptions): Promise<Proxy> {
       for (const client of remaining) client.drain();
       await Promise.all(remaining.map((client) => client.closed));
       clearTimeout(deadline);
+      timekeeper.stop();
     },
   };
 }
 
-async function frontEndHost(options: ProxyOptions): Promise<FrontEndHost> {
-  const { logger, users, tls, openSession, maxConnections = 0 } = options;
+async function frontEndHost(options: ProxyOptions, limits: Limits): Promise<FrontEndHost> {
+  const { logger, users, tls, openSession } = options;
+  const { connections } = limits;
   return {
     logger,
     users,
-    serverSettings: options.serverSettings,
+    siblings: options.siblings,
+    get serverSettings() {
+      return options.serverSettings();
+    },
     tls: tls && (await secureContext(tls, logger)),
+    tlsRequired: tls?.required ?? false,
+    limits,
     findUser: await userFinder(users, logger),
-    openSession: maxConnections > 0 ? limitSessions(openSession, maxConnections) : openSession,
+    openSession: connections > 0 ? limitSessions(openSession, connections) : openSession,
   };
 }
 

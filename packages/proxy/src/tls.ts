@@ -6,6 +6,8 @@ import { ConfigError, messageOf, type Logger } from '@shardloom/spi';
 export interface TlsOptions {
   readonly certFile?: string | undefined;
   readonly keyFile?: string | undefined;
+  /** No client may log in without TLS. */
+  readonly required?: boolean | undefined;
 }
 
 export async function secureContext(
@@ -14,7 +16,7 @@ export async function secureContext(
 ): Promise<SecureContext> {
   if (certFile === undefined && keyFile === undefined) {
     logger.warn({}, 'TLS uses a self-signed certificate, which clients cannot verify');
-    return selfSigned();
+    return (await import('./self-signed.ts')).selfSigned();
   }
   if (certFile === undefined || keyFile === undefined) {
     throw new ConfigError('TLS needs both a certificate file and a key file, or neither');
@@ -25,13 +27,4 @@ export async function secureContext(
     const files = `the certificate ${certFile} and the key ${keyFile}`;
     throw new ConfigError(`cannot set up TLS with ${files}: ${messageOf(cause)}`, { cause });
   }
-}
-
-async function selfSigned(): Promise<SecureContext> {
-  const { generate } = await import('selfsigned');
-  const pems = await generate([{ name: 'commonName', value: 'localhost' }], {
-    keyType: 'ec',
-    algorithm: 'sha256',
-  });
-  return createSecureContext({ cert: pems.cert, key: pems.private });
 }

@@ -85,7 +85,7 @@ describe('connections', () => {
 
   it('are limited by sessions, which give their place back once', async () => {
     const openSession = vi.fn(async () => ({ close: async () => undefined }));
-    const { host } = await start({ maxConnections: 1, openSession });
+    const { host } = await start({ limits: { connections: 1 }, openSession });
     openSession.mockRejectedValueOnce(new Error('no such database'));
     await expect(host.openSession({})).rejects.toThrow('no such database');
     const first = await host.openSession({});
