@@ -35,7 +35,12 @@ export const build: CatalogStage['build'] = (sources, layout, dialect): Catalog 
   );
   const away = awayTables(inventory);
   const reach = reachFinder(inventory, routines.values(), away, hidden.tables);
-  const table = tableFinder(inventory, away, hidden, reach);
+  const { disguises = [] } = layout;
+  const table = tableFinder(inventory, away, hidden, reach, disguises);
+  const inDisguise = new Set(disguises.map((disguise) => disguise.table.toLowerCase()));
+  const disguised = all
+    .flatMap(({ tables }) => tables.filter(({ name }) => inDisguise.has(name.toLowerCase())))
+    .map(({ schema, name }) => table(schema, name, []));
   const byPart = partIndex(inventory);
   const ids = new Map(dataSources.map((name) => [name, mapIds(inventory, name)]));
   const schemas = new Set(all.flatMap((source) => source.schemas));
@@ -45,6 +50,7 @@ export const build: CatalogStage['build'] = (sources, layout, dialect): Catalog 
     dataSources,
     defaultSchema,
     table,
+    disguised: [...new Set(disguised)],
     searchPath: (setting) =>
       dialect.settings
         .searchPath(setting ?? homeCatalog.searchPath, homeCatalog.user)

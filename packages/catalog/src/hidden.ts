@@ -1,6 +1,6 @@
 import { Refusal } from '@shardloom/spi';
 import type { Inventory } from './inventory.ts';
-import { isOwnTable, lazyOwnTables } from './own-tables.ts';
+import { isOwnTable, lazyOwnTables, ownSchema } from './own-tables.ts';
 import type { PartNames } from './part-names.ts';
 
 /** The names that one database would not have, and that no client may use. */
@@ -23,11 +23,16 @@ export function hiddenNames(inventory: Inventory, parts: PartNames): Hidden {
     ...own.map((name) => [name.toLowerCase(), name] as const),
   ]);
   const shardSchemas = new Set(sources.map(({ defaultSchema }) => defaultSchema));
+  const requireVisibleSchema = (name: string): void => {
+    if (bare || name !== ownSchema || shardSchemas.has(name)) return;
+    throw new Refusal(`a statement on "${name}", which is its own schema`, 'Choose another name.');
+  };
 
   return {
     tables,
     requireVisibleTable(schema, name) {
       if (!bare && isOwnTable(name)) throw ownTable(name);
+      requireVisibleSchema(schema);
       if (!shardSchemas.has(schema)) return;
       const logical = logicalOf.get(name);
       if (logical !== undefined) throw shard(name, 'one shard', logical);
@@ -41,6 +46,7 @@ export function hiddenNames(inventory: Inventory, parts: PartNames): Hidden {
         throw shard(`${schema}.${name}`, 'one shard', name);
     },
     requireVisible(word) {
+      requireVisibleSchema(word.toLowerCase());
       const logical = tables.get(word.toLowerCase());
       if (logical !== undefined)
         throw isOwnTable(word) ? ownTable(word) : shard(word, 'one shard', logical);

@@ -5,8 +5,11 @@ export function isOwnTable(name: string): boolean {
   return name.toLowerCase().startsWith('shardloom_');
 }
 
+/** Where a server has schemas, the tables of transactions are kept in this one. */
+export const ownSchema = 'shardloom_xa';
+
 /** Made on first use, and so perhaps since the catalog was read. */
-export const lazyOwnTables: readonly string[] = ['shardloom_sequence'];
+export const lazyOwnTables: readonly string[] = ['shardloom_sequence', 'shardloom_ddl_v1'];
 
 /**
  * An unsharded table's shell is told from a table by an empty one of this name in its schema. Unlike

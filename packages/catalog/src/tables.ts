@@ -1,5 +1,6 @@
-import type { Catalog, LogicalTable, PhysicalTable, Placement } from '@shardloom/spi';
+import type { Catalog, Disguise, LogicalTable, PhysicalTable, Placement } from '@shardloom/spi';
 import { Refusal } from '@shardloom/spi';
+import { withDisguises } from './disguises.ts';
 import type { Hidden } from './hidden.ts';
 import type { AwayTable, Inventory } from './inventory.ts';
 import { firstOf, type Reach } from './reach.ts';
@@ -11,6 +12,7 @@ export function tableFinder(
   away: readonly AwayTable[],
   hidden: Hidden,
   reach: Reach,
+  disguises: readonly Disguise[],
 ): Catalog['table'] {
   const { home, dataSources } = inventory;
   const { defaultSchema } = inventory.homeCatalog;
@@ -26,6 +28,7 @@ export function tableFinder(
     const result = known.get(table) ?? {
       ...table,
       ...codeOnNodes(inventory, reach, table, placement),
+      columns: withDisguises(table, disguises),
       uneven: unevenOn(inventory, table, placement),
       schema,
       placement,

@@ -12,6 +12,7 @@ export async function adopt(
   ingredients: Ingredients,
   lease: Lease,
   read: Read,
+  unsettled: () => Promise<readonly string[]>,
 ): Promise<SourceCatalogs> {
   const { stage, dialect, layout, dataSources } = ingredients;
   const { home } = layout;
@@ -25,8 +26,12 @@ export async function adopt(
   await lease.connect(dataSources);
   // Taken before reading, so that no shell is seen while another proxy is making it.
   await atHome(schema.adoptionLock.take);
+  const changing = await unsettled();
   let sources = await read(dataSources, new Map());
-  const { shells, distributed } = stage.adoption(sources, layout, dialect);
+  const { shells: missing, distributed } = stage.adoption(sources, layout, dialect);
+  // A table that is halfway through DROP or RENAME lacks its shell, and must not get it back.
+  const spared = new Set([...changing, ...(await unsettled())]);
+  const shells = missing.filter(({ name }) => !spared.has(name.toLowerCase()));
 
   // A shell must not outlive a crash without its sequences having been raised.
   const atomic = dialect.transactions === 'blocks';

@@ -9,7 +9,7 @@ import type {
   Lease,
 } from '@shardloom/spi';
 import type { SourceCatalog, SourceCatalogs } from '@shardloom/spi';
-import { SqlError } from '@shardloom/spi';
+import { allFinished, SqlError } from '@shardloom/spi';
 import { LRUCache } from 'lru-cache';
 import { adopt } from './adopt.ts';
 import type { Compiled } from './compile/compiled.ts';
@@ -32,16 +32,24 @@ export interface Ingredients {
   readonly dataSources: readonly string[];
 }
 
+/** Gives the tables that unfinished DDL is about, in lower case. */
+type Unsettled = (() => Promise<readonly string[]>) | undefined;
+
+/** Counted for the whole process, since connections keep their prepared statements through a change of rules. */
+let epochs = 0;
+
 const mebibyte = 2 ** 20;
 const planCacheBytes = 32 * mebibyte;
 
 /** The committed schema of a logical database. */
 export class SharedSchema {
   current: Snapshot;
-  private epochs = 0;
+  private catchingUp: Promise<void> | undefined;
   private reads = 0;
   /** For each source, the read that `current` has. A later read sees all that an earlier did. */
   private readonly published = new Map<string, number>();
+  /** Sources that have changed and could not be read, each with the last read that failed. */
+  private readonly unread = new Map<string, number>();
 
   private constructor(
     private readonly ingredients: Ingredients,
@@ -53,30 +61,87 @@ export class SharedSchema {
   static async open(
     ingredients: Ingredients,
     executor: Executor,
-    options: { readonly adopt: boolean },
+    options: {
+      readonly adopt: boolean;
+      readonly unsettled?: Unsettled;
+    },
   ): Promise<SharedSchema> {
     const lease = executor.lease();
-    try {
-      const read = (names: readonly string[], previous: SourceCatalogs): Promise<SourceCatalogs> =>
-        readSources(ingredients, lease, names, previous);
-      const sources = options.adopt
-        ? await adopt(ingredients, lease, read)
-        : await read(ingredients.dataSources, new Map());
-      return new SharedSchema(ingredients, sources);
-    } finally {
-      lease.close();
-    }
+    const reading = options.adopt
+      ? adoptOn(ingredients, lease, options.unsettled)
+      : readSources(ingredients, lease, ingredients.dataSources, new Map());
+    return new SharedSchema(ingredients, await reading.finally(() => lease.close()));
+  }
+
+  /** For one that was opened without `adopt`, and does not serve yet. */
+  async adopt(executor: Executor, unsettled: Unsettled): Promise<void> {
+    const lease = executor.lease();
+    const sources = await adoptOn(this.ingredients, lease, unsettled).finally(() => lease.close());
+    this.current = this.snapshotOf(sources);
+  }
+
+  /** Another process has changed the tables. Reads that are under way may have missed that. */
+  distrust(): void {
+    const ticket = ++this.reads;
+    for (const name of this.ingredients.dataSources) this.unread.set(name, ticket);
+  }
+
+  /** `current` is known to be out of date. */
+  get behind(): boolean {
+    return this.unread.size > 0;
+  }
+
+  /** Reads what is out of date, once for all who ask. A source that is still away is no obstacle, unless it is home. */
+  async catchUp(borrow: () => Lease): Promise<void> {
+    // That read may have begun before the change which this caller has to see.
+    await this.catchingUp?.catch(() => undefined);
+    if (!this.behind) return;
+    await (this.catchingUp ??= this.readUnread(borrow).finally(
+      () => (this.catchingUp = undefined),
+    ));
+  }
+
+  private async readUnread(borrow: () => Lease): Promise<void> {
+    await allFinished(
+      [...this.unread.keys()].map(async (name) => {
+        const lease = borrow();
+        try {
+          await this.refresh(lease, [name]);
+        } catch (error) {
+          if (name === this.ingredients.layout.home) throw error;
+        } finally {
+          lease.close();
+        }
+      }),
+    );
   }
 
   /** Reads some sources again, outside any transaction, and shows the result to every client. */
   async refresh(lease: Lease, dataSources: readonly string[]): Promise<void> {
     const ticket = ++this.reads;
-    const read = await readSources(this.ingredients, lease, dataSources, this.current.sources);
+    const read = await readSources(
+      this.ingredients,
+      lease,
+      dataSources,
+      this.current.sources,
+    ).catch((error: unknown) => {
+      for (const name of dataSources)
+        this.unread.set(name, Math.max(ticket, this.unread.get(name) ?? 0));
+      throw error;
+    });
     const newer = [...read].filter(([name]) => ticket > (this.published.get(name) ?? 0));
-    for (const [name] of newer) this.published.set(name, ticket);
+    for (const [name] of newer) {
+      this.published.set(name, ticket);
+      if (ticket > (this.unread.get(name) ?? 0)) this.unread.delete(name);
+    }
     const { sources } = this.current;
     if (newer.every(([name, source]) => isDeepStrictEqual(source, sources.get(name)))) return;
     this.current = this.snapshotOf(new Map([...sources, ...newer]));
+  }
+
+  /** Builds the catalog anew from what has been read. */
+  rebuild(): void {
+    this.current = this.snapshotOf(this.current.sources);
   }
 
   /** The schema as one transaction sees it, with DDL that it has not committed. */
@@ -88,7 +153,7 @@ export class SharedSchema {
   private snapshotOf(sources: SourceCatalogs): Snapshot {
     const { stage, layout, dialect } = this.ingredients;
     return {
-      epoch: ++this.epochs,
+      epoch: ++epochs,
       sources,
       catalog: stage.build(sources, layout, dialect),
       plans: new LRUCache({ maxSize: planCacheBytes }),
@@ -99,6 +164,19 @@ export class SharedSchema {
       }),
     };
   }
+}
+
+function adoptOn(
+  ingredients: Ingredients,
+  lease: Lease,
+  unsettled: Unsettled = () => Promise.resolve([]),
+): Promise<SourceCatalogs> {
+  return adopt(
+    ingredients,
+    lease,
+    (names, previous) => readSources(ingredients, lease, names, previous),
+    unsettled,
+  );
 }
 
 async function readSources(

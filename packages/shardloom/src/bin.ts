@@ -1,33 +1,20 @@
 #!/usr/bin/env node
 import { loadConfig, type Configuration } from '@shardloom/config';
 import { ConfigError, SqlError, type Plugin } from '@shardloom/spi';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, Option } from 'commander';
 import { pino } from 'pino';
+import manifest from '../package.json' with { type: 'json' };
 import { check } from './check/check.ts';
 import { startDemo, welcome } from './demo/demo.ts';
 import { discoverPlugins } from './discover.ts';
 import { init, starterPorts, type StarterDialect } from './init.ts';
-import { serve, type Server } from './serve.ts';
+import { createPluginCommand, pluginsCommand } from './plugins/commands.ts';
+import { queryCommand } from './query/command.ts';
+import { defaultPort, parsePort, runUntilSignal } from './run.ts';
+import { serveCommand } from './serve-command.ts';
 import { standardPlugins } from './standard.ts';
 
-const defaultPort = 3307;
 const logger = pino({ base: null, timestamp: pino.stdTimeFunctions.isoTime });
-
-function parsePort(text: string): number {
-  if (/^\d{1,5}$/.test(text) && Number(text) < 65_536) return Number(text);
-  throw new InvalidArgumentError('Expected a number from 0 to 65535.');
-}
-
-/** A signal that comes during start-up is honoured as soon as there is something to close. */
-async function runUntilSignal(start: () => Promise<Server>): Promise<void> {
-  const signalled = new Promise((resolve) => {
-    // They stay installed: npm passes on the Ctrl-C that the terminal has already sent.
-    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, resolve);
-  });
-  const server = await start();
-  await signalled;
-  await server.close();
-}
 
 async function load(folder: string): Promise<{ configuration: Configuration; plugins: Plugin[] }> {
   const configuration = await loadConfig(folder);
@@ -36,28 +23,11 @@ async function load(folder: string): Promise<{ configuration: Configuration; plu
 }
 
 const configFlag = ['--config <dir>', 'the folder with global.yaml and database-*.yaml'] as const;
-const program = new Command('shardloom').description('Makes many SQL databases look like one.');
+const program = new Command('shardloom')
+  .description('Makes many SQL databases look like one.')
+  .version(manifest.version);
 
-program
-  .command('serve')
-  .description('run the proxy')
-  .requiredOption(...configFlag)
-  .option(
-    '--port <port>',
-    `the port to listen on (default: proxy-default-port, or ${defaultPort})`,
-    parsePort,
-  )
-  .option('--host <address>', 'the address to listen on', '127.0.0.1')
-  .addOption(new Option('--workers <count>', 'the number of processes').choices(['1']).default('1'))
-  .action((flags: { config: string; port?: number; host: string }) =>
-    runUntilSignal(async () => {
-      const { configuration, plugins } = await load(flags.config);
-      const port = flags.port ?? configuration.props.port ?? defaultPort;
-      const server = await serve({ configuration, plugins, logger, host: flags.host, port });
-      logger.info(server.address, 'Shardloom is ready');
-      return server;
-    }),
-  );
+program.addCommand(serveCommand(load, logger));
 
 program
   .command('check')
@@ -68,6 +38,10 @@ program
     const faults = await check({ ...(await load(config)), placement, print: console.log });
     if (faults > 0) process.exitCode = 1;
   });
+
+program.addCommand(queryCommand(load));
+program.addCommand(pluginsCommand());
+program.addCommand(createPluginCommand());
 
 program
   .command('init')

@@ -1,9 +1,11 @@
 import type { Configuration } from '@shardloom/config';
-import { createKernel, type Kernel } from '@shardloom/kernel';
-import { startProxy, type ProxyOptions } from '@shardloom/proxy';
-import type { FrontEnd, Logger, Plugin } from '@shardloom/spi';
-import { ConfigError, frontEnds } from '@shardloom/spi';
+import type { Kernel } from '@shardloom/kernel';
+import type { Logger, Plugin } from '@shardloom/spi';
+import { startObservedProxy } from './observed.ts';
+import { proxyOptions } from './proxy-options.ts';
 import { standardPlugins, standardStages } from './standard.ts';
+import { start } from './start.ts';
+import type { Crew } from './workers/worker.ts';
 
 export interface ServeOptions {
   readonly configuration: Configuration;
@@ -23,45 +25,34 @@ export interface Server {
   close(): Promise<void>;
 }
 
-export async function serve(options: ServeOptions): Promise<Server> {
+export function serve(options: ServeOptions): Promise<Server> {
+  return serveIn(undefined, options);
+}
+
+/** As `serve`, in one of several processes that share the port if there is a `crew`. */
+export async function serveIn(crew: Crew | undefined, options: ServeOptions): Promise<Server> {
   const { configuration, logger, host, port } = options;
-  const { databases, props, warnings } = configuration;
   const plugins = [...standardPlugins, ...(options.plugins ?? [])];
-  const kernel = await createKernel({ plugins, stages: standardStages, databases, props, logger });
+  const { siblings, local } = crew ?? {};
+  const control = await start(configuration, {
+    plugins,
+    stages: standardStages,
+    logger,
+    local,
+    worker: siblings?.index,
+    joinsLate: crew?.isFirst === false,
+    address: { host, port },
+  });
+  const { kernel } = control;
   try {
-    for (const warning of warnings()) logger.warn({}, warning);
+    for (const warning of configuration.warnings()) logger.warn({}, warning);
     await options.beforeListening?.(kernel);
-    const proxy = await startProxy({ ...proxyOptions(kernel, configuration, logger), host, port });
-    return { address: proxy.address, close: () => proxy.close().finally(() => kernel.close()) };
+    const listening = { ...proxyOptions(control, configuration, logger), host, port, siblings };
+    const proxy = await startObservedProxy(listening, kernel, configuration.telemetry);
+    await control.announce(proxy.address);
+    return { address: proxy.address, close: () => proxy.close().finally(() => control.close()) };
   } catch (error) {
-    await kernel.close();
+    await control.close();
     throw error;
   }
-}
-
-export function proxyOptions(
-  kernel: Kernel,
-  { users, props }: Configuration,
-  logger: Logger,
-): Omit<ProxyOptions, 'host' | 'port'> {
-  return {
-    frontEnd: frontEndOf(kernel, props.protocol),
-    users,
-    tls: props.tls,
-    maxConnections: props.maxConnections,
-    logger,
-    serverSettings: kernel.serverSettings,
-    openSession: (session) => kernel.openSession(session),
-  };
-}
-
-/** Rows are relayed as bytes, so clients must speak the protocol that the data sources do. */
-function frontEndOf({ services, dialects }: Kernel, asked: string | undefined): FrontEnd {
-  const protocol = asked ?? dialects[0] ?? '';
-  const frontEnd = services.find(frontEnds, protocol);
-  if (frontEnd && dialects.every((dialect) => dialect === protocol.toLowerCase())) return frontEnd;
-  throw new ConfigError(
-    `proxy-frontend-database-protocol-type: cannot serve ${protocol} clients ` +
-      `from ${dialects.join(' and ')} data sources`,
-  );
 }

@@ -2,19 +2,31 @@ import type { SqlMode } from '@shardloom/ast';
 import { bind } from '@shardloom/binder';
 import broadcast from '@shardloom/broadcast';
 import { catalogStage } from '@shardloom/catalog';
+import distsql from '@shardloom/distsql';
+import duckdb from '@shardloom/duckdb';
+import encrypt from '@shardloom/encrypt';
+import etcd from '@shardloom/etcd';
 import { openExecutor } from '@shardloom/executor';
+import { federate } from '@shardloom/federation';
+import files from '@shardloom/files';
+import mask from '@shardloom/mask';
 import { merge } from '@shardloom/merger';
 import { ParseError, sqlParser } from '@shardloom/parser';
 import mysql from '@shardloom/mysql';
 import pglite from '@shardloom/pglite';
 import { fill, plan } from '@shardloom/planner';
 import postgresql from '@shardloom/postgresql';
+import readwriteSplitting from '@shardloom/readwrite-splitting';
 import { compileTemplate } from '@shardloom/rewriter';
 import { compileRoute } from '@shardloom/router';
+import shadow from '@shardloom/shadow';
 import sharding from '@shardloom/sharding';
 import single from '@shardloom/single';
+import { mount } from '@shardloom/sources';
 import type { Plugin, SqlParser, Stages } from '@shardloom/spi';
 import { SqlError } from '@shardloom/spi';
+import telemetry from '@shardloom/telemetry';
+import transaction from '@shardloom/transaction';
 
 export const standardPlugins: readonly Plugin[] = [
   postgresql,
@@ -23,6 +35,16 @@ export const standardPlugins: readonly Plugin[] = [
   sharding,
   broadcast,
   single,
+  encrypt,
+  mask,
+  readwriteSplitting,
+  shadow,
+  distsql,
+  etcd,
+  files,
+  duckdb,
+  transaction,
+  telemetry,
 ];
 
 export const standardStages: Stages = {
@@ -31,6 +53,8 @@ export const standardStages: Stages = {
   fill,
   route: compileRoute,
   plan,
+  federate,
+  mount,
   rewrite: compileTemplate,
   openExecutor,
   merge,

@@ -1,6 +1,6 @@
 import { parseConfig } from '@shardloom/config';
 import { createKernel } from '@shardloom/kernel';
-import { drain } from '@shardloom/spi';
+import { readAll } from '@shardloom/spi';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { shopConfig, shopStatements } from '../src/demo/shop.ts';
 import { standardPlugins, standardStages } from '../src/index.ts';
@@ -22,9 +22,23 @@ const statements = [
   'CREATE INDEX by_status ON t_order (status)',
   'ALTER TABLE t_order ADD CONSTRAINT owner FOREIGN KEY (user_id) REFERENCES t_user',
   'TRUNCATE t_order_item, t_product',
-  'SELECT status FROM t_order GROUP BY status HAVING count(*) > 1',
-  'SELECT * FROM t_order JOIN t_order_item USING (order_id)',
 ];
+
+const federated = [
+  'SELECT status FROM t_order GROUP BY status HAVING count(*) > 1',
+  'SELECT count(*) FROM (SELECT * FROM t_order ORDER BY amount OFFSET 0) page',
+  "SELECT date_trunc('month', created_at), avg(amount) * 2, count(DISTINCT user_id) FROM t_order GROUP BY 1",
+  "SELECT i.order_id FROM t_order o JOIN t_order_item i USING (order_id) WHERE o.status = 'new'",
+  "SELECT u.name, o.amount FROM t_user u LEFT JOIN t_order o ON o.order_id = u.user_id AND o.amount > 5 AND u.city = 'Oslo' WHERE o.status IS NULL",
+  'SELECT o.order_id, u.name FROM t_order o LEFT JOIN t_user u ON u.user_id = o.order_id ORDER BY o.created_at DESC LIMIT 5 OFFSET 10',
+  "SELECT v.name FROM (SELECT u.name, u.city FROM t_user u, t_order o, t_order_item i WHERE o.user_id = u.user_id AND i.order_id = o.order_id AND o.amount > 9) v WHERE v.city = 'Oslo'",
+  'SELECT name, (SELECT max(amount) FROM t_order WHERE order_id = u.user_id) FROM t_user u WHERE user_id = 3',
+  'SELECT name FROM t_product WHERE product_id IN (SELECT user_id FROM t_order GROUP BY user_id HAVING sum(amount) > 100)',
+];
+
+const dialect = standardPlugins
+  .flatMap(({ services = [] }) => services)
+  .find(({ kind, type }) => kind === 'dialect' && type === 'postgresql').service;
 
 let kernel;
 let session;
@@ -33,7 +47,8 @@ let parses = 0;
 
 async function run(sql) {
   try {
-    await drain((await session.execute(session.split(sql)[0], { more: false })).stream);
+    const { stream } = await session.execute(session.split(sql)[0], { more: false });
+    return (await readAll(stream, dialect)).rows;
   } catch (error) {
     await session.fail();
     throw error;
@@ -44,10 +59,9 @@ async function run(sql) {
 
 beforeAll(async () => {
   const files = shopConfig('');
-  files['database-shop.yaml'] = files['database-shop.yaml'].replace(
-    /pglite:ds_\d/g,
-    'pglite:memory',
-  );
+  files['database-shop.yaml'] = files['database-shop.yaml']
+    .replace(/pglite:ds_\d/g, 'pglite:memory')
+    .replace('file:files', 'file:.');
   const { databases, users, props } = parseConfig(files, '.');
   const stages = {
     ...standardStages,
@@ -104,6 +118,28 @@ test('plans match the golden file', async () => {
     .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'the time')
     .replace(/ +$/gm, '');
   await expect(text).toMatchFileSnapshot('golden/plans.txt');
+});
+
+test('federated plans match their golden file', async () => {
+  const plans = [];
+  for (const sql of federated) {
+    // The shards of one fragment differ only in their names.
+    const parts = (await run(`PREVIEW ${sql}`)).map(([, line]) =>
+      `  ${line}`.replace(/\b(t_[a-z_]+)_\d\b/g, '$1_n').replace(/(?<=\S) +/g, ' '),
+    );
+    plans.push([sql, ...new Set(parts), ''].join('\n'));
+  }
+  await expect(plans.join('\n')).toMatchFileSnapshot('golden/federated.txt');
+});
+
+test('embedded databases run a federated query, also in a transaction', async () => {
+  const joined = 'SELECT count(*) FROM t_order a JOIN t_order b USING (order_id)';
+  const [[orders]] = await run('SELECT count(*) FROM t_order');
+  expect(await run(joined)).toEqual([[orders]]);
+  await run('BEGIN');
+  await run('INSERT INTO t_order (order_id, user_id) VALUES (9001, 1), (9001, 2)');
+  expect(await run(joined)).toEqual([[String(Number(orders) + 4)]]);
+  await run('ROLLBACK');
 });
 
 async function parsesOf(sql) {

@@ -49,6 +49,7 @@ export function checkAction(command: Command, table: LogicalTable, action: Alter
       return;
     case 'other': {
       const words = action.words.join(' ');
+      if (words.startsWith('set schema ')) catalog.requireVisible(action.words.at(-1) ?? '');
       const textKey = table.columns.find(
         ({ name, type }) => type.keyType === 'text' && keysOf(table).includes(name),
       );

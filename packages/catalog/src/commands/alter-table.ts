@@ -3,6 +3,7 @@ import { findAll } from '@shardloom/ast';
 import type { CommandStep, LogicalTable, Token } from '@shardloom/spi';
 import { checkAction, guardsFor, touchesCounter } from './alter-checks.ts';
 import {
+  changed,
   lookUp,
   newPartName,
   omitting,
@@ -25,6 +26,7 @@ import { onIndex } from './indexes.ts';
 import { withMarkers } from './markers.ts';
 import { oneTime } from './one-time.ts';
 import { moveByAlter } from './rename.ts';
+import { safeguardOf } from './safeguards.ts';
 
 export function alterTable(command: Command, statement: AlterTable): CommandStep[] {
   const { actions } = statement;
@@ -49,6 +51,7 @@ export function alterTable(command: Command, statement: AlterTable): CommandStep
   const loose = checkConstraints(command, declared);
   const move = moveByAlter(command, statement, table);
   const clocks = oneTime(command, table, actions);
+  const safeguard = safeguardOf(command, table, actions);
 
   const steps = targetsOf(command, table).flatMap((target, at) => {
     const omitted = omittedOn(command, declared, target, loose);
@@ -76,7 +79,16 @@ export function alterTable(command: Command, statement: AlterTable): CommandStep
       ...constraintTokens(command, declared, target, omitted),
     ]);
     const prelude = target.shell ? [] : guardsFor(command, table, actions, target);
-    return { ...step, prelude, partial: !target.shell && table.placement.kind !== 'replicated' };
+    const partial = !target.shell && table.placement.kind !== 'replicated';
+    const renamed = move?.to[at];
+    const change = {
+      kind: 'alter',
+      tables: [changed(table, target), ...(renamed ? [changed(move.table, renamed)] : [])],
+      guards: prelude,
+      // A shell has no rows to try it on, and the first copy speaks for the others.
+      safeguard: partial || safeguard === 'undo' ? safeguard : undefined,
+    } as const;
+    return { ...step, prelude, partial, change };
   });
   return withMarkers(command, steps, move?.outcomes ?? []);
 }

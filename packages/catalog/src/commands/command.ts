@@ -14,6 +14,7 @@ import type {
   LogicalTable,
   RenderContext,
   StatementContext,
+  StepChange,
   Token,
 } from '@shardloom/spi';
 import { Refusal } from '@shardloom/spi';
@@ -89,8 +90,16 @@ export function restartCounter({ restarts }: Command, table: LogicalTable): void
   if (isDistributed(table)) restarts.add(table.name);
 }
 
-export function stepOn(dataSource: string, tokens: readonly Token[] = []): CommandStep {
-  return { unit: { dataSource, nodes: [] }, tokens };
+export function stepOn(
+  dataSource: string,
+  tokens: readonly Token[] = [],
+  change?: StepChange,
+): CommandStep {
+  return { unit: { dataSource, nodes: [] }, tokens, change };
+}
+
+export function changed(table: LogicalTable, target: Target): StepChange['tables'][number] {
+  return { logical: table.name, physical: target.table };
 }
 
 export function replace({ start, stop }: Span, text: string): Token {

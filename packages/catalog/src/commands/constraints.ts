@@ -8,7 +8,7 @@ import type {
 } from '@shardloom/ast';
 import { findAll } from '@shardloom/ast';
 import type { LogicalTable, Token } from '@shardloom/spi';
-import { Refusal } from '@shardloom/spi';
+import { keysMissingFrom, Refusal } from '@shardloom/spi';
 import { isDistributed, lookUp, newPartName, rename, unenforceable } from './command.ts';
 import type { Command, Target } from './command.ts';
 
@@ -53,13 +53,12 @@ export function checkUnique(
   columns: readonly string[],
   declared: readonly ColumnDefinition[],
 ): void {
-  const missing = [...new Set(keysOf(table))].filter(
-    (key) => !columns.some((c) => c.toLowerCase() === key),
-  );
+  const { placement } = table;
+  const missing = placement.kind === 'partitioned' ? keysMissingFrom(placement, columns) : [];
   if (columns.some((column) => isGenerated(command, table, column, declared))) return;
   const what = `a unique key (${columns.join(', ')}) on "${table.name}"`;
   const effect = 'it holds only within each shard';
-  if (table.placement.kind === 'partitioned' && table.placement.hinted) {
+  if (placement.kind === 'partitioned' && placement.hinted) {
     // No key could do better, so there is nothing to refuse it in favour of.
     unenforceable({ ...command, strict: false }, `${what}, whose rows go by hints`, effect, '');
   } else if (missing.length > 0) {

@@ -4,6 +4,7 @@ import type { CommandStep, LogicalTable } from '@shardloom/spi';
 import { Refusal } from '@shardloom/spi';
 import {
   awayFromHome,
+  changed,
   isDistributed,
   lookUp,
   lookUpNew,
@@ -77,13 +78,16 @@ function stepsFor(
   return targetsOf(command, table, withShell).map((target) => {
     const omitted = omittedOn(command, declared, target, loose);
     const onColumns = omitted.filter((constraint) => !elements.includes(constraint));
-    return stepOn(target.dataSource, [
+    const tokens = [
       ...renameTable(command, statement, target),
       ...models.flatMap((model) => model.tokens(target)),
       ...omitting(elements, omitted),
       ...onColumns.map((constraint) => replace(constraint, '')),
       ...constraintTokens(command, declared, target, omitted),
-    ]);
+    ];
+    const tables = [changed(table, target)];
+    const safeguard = table.known ? undefined : 'undo';
+    return stepOn(target.dataSource, tokens, { kind: 'create', tables, safeguard });
   });
 }
 

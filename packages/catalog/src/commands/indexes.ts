@@ -8,6 +8,7 @@ import type {
 import type { CommandStep, LogicalTable } from '@shardloom/spi';
 import { Refusal } from '@shardloom/spi';
 import {
+  changed,
   lookUp,
   newPartName,
   omitting,
@@ -31,10 +32,12 @@ export function createIndex(command: Command, statement: CreateIndex): CommandSt
     const physical = (logical: string): string =>
       command.catalog.partName(table, logical, target) ??
       newPartName(command, table, logical, target);
-    return stepOn(target.dataSource, [
+    const tokens = [
       ...renameTable(command, statement, target),
       ...(name ? rename(command, name, physical(name.name)) : []),
-    ]);
+    ];
+    const tables = [changed(table, target)];
+    return stepOn(target.dataSource, tokens, { kind: 'alter', tables, safeguard: 'undo' });
   });
 }
 
@@ -52,9 +55,8 @@ export function dropIndex(command: Command, { names, table: on }: DropIndex): Co
       const physical = catalog.partName(table, index.name.name, target);
       if (physical === undefined) return [];
       const owner = on ? rename(command, on.name.name, target.table) : [];
-      return [
-        stepOn(target.dataSource, [...alone, ...rename(command, index.name, physical), ...owner]),
-      ];
+      const tokens = [...alone, ...rename(command, index.name, physical), ...owner];
+      return stepOn(target.dataSource, tokens, { kind: 'alter', tables: [changed(table, target)] });
     });
   });
 }

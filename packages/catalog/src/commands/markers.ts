@@ -1,5 +1,5 @@
 import type { CommandStep, LogicalTable } from '@shardloom/spi';
-import { markerSql } from '../own-tables.ts';
+import { markerOf, markerSql } from '../own-tables.ts';
 import { replace, stepOn, type Command } from './command.ts';
 
 /** What a name at home is to be once a command has run. */
@@ -32,8 +32,11 @@ export function withMarkers(
       isImplied ? undefined : schema,
       name,
     );
+    const tables = [{ logical: name, physical: markerOf(name) }];
+    // LOCK TABLES puts a marker out of reach.
+    const change = { kind: 'drop', tables, optional: true } as const;
     if (!marker || (becomes === 'table' && !table)) before.push(sql);
-    else after.push(stepOn(catalog.home, [replace(span, sql)]));
+    else after.push(stepOn(catalog.home, [replace(span, sql)], change));
   }
   const [first, ...rest] = steps;
   if (!first) return [];

@@ -20,16 +20,17 @@ export function opaque(command: Command, statement: Opaque, traits: OpaqueTraits
   const reached =
     access === 'none' ? undefined : catalog.reachedBy([...words, ...strings].join(' '), access);
   if (reached !== undefined) {
-    const kind = words.slice(0, words[0] === 'create' ? 2 : 1).join(' ');
+    const [kind = ''] = /^create (or replace )?\S+|^\S+/.exec(words.slice(0, 4).join(' ')) ?? [];
     throw new Refusal(
       `this ${kind.toUpperCase()} statement, which names the distributed table "${reached}"`,
       'A server sees only the rows that it holds itself. Use plain queries and writes instead.',
     );
   }
   const others = otherSources(command, statement, traits);
+  const change = traits.changesSchema ? ({ kind: 'routine', tables: [] } as const) : undefined;
   return [
-    stepOn(catalog.home),
-    ...others.map((name) => ({ ...stepOn(name), prelude: traits.prelude })),
+    stepOn(catalog.home, [], change),
+    ...others.map((name) => ({ ...stepOn(name, [], change), prelude: traits.prelude })),
   ];
 }
 
@@ -39,6 +40,12 @@ function otherSources(
   { runsOn }: OpaqueTraits,
 ): readonly string[] {
   const { catalog, searchPath } = command;
+  if (runsOn === 'torn' && catalog.dataSources.length > 1) {
+    throw new Refusal(
+      'a block that both defines what every data source needs and works on what only one has',
+      'Define types, functions, schemas and extensions in a block of their own.',
+    );
+  }
   if (runsOn !== 'owner') return runsOn === 'home' ? [] : catalog.dataSources.slice(1);
   // The word before a name may be its schema. A role may be called as our own tables are.
   const named = words.flatMap((word, at) =>

@@ -1,8 +1,9 @@
 import type { AlterTable, Identifier, RenameTables } from '@shardloom/ast';
-import type { CommandStep, LogicalTable, RenderContext } from '@shardloom/spi';
+import type { CommandStep, LogicalTable, RenderContext, StepChange } from '@shardloom/spi';
 import { Refusal, required } from '@shardloom/spi';
 import {
   awayFromHome,
+  changed,
   entryFor,
   hasAwayShell,
   isDistributed,
@@ -49,11 +50,15 @@ export function renameTables(command: Command, { pairs }: RenameTables): Command
     const made = move(command, table, to, earlier?.withShell ?? hasAwayShell(command, table));
     moved.set(to.name, made);
     for (const outcome of made.outcomes) outcomes.set(outcome.name, outcome);
-    return made.from.map((from, at) => ({
-      pair,
-      from,
-      to: required(made.to[at], 'a paired node'),
-    }));
+    return made.from.map((from, at) => {
+      const paired = required(made.to[at], 'a paired node');
+      return {
+        pair,
+        from,
+        to: paired,
+        names: [changed(table, from), changed(to, paired)] as const,
+      };
+    });
   });
 
   const text = (context: RenderContext, { pair, from, to }: (typeof entries)[number]): string =>
@@ -63,9 +68,19 @@ export function renameTables(command: Command, { pairs }: RenameTables): Command
     const own = entries.filter(({ from }) => from.dataSource === dataSource);
     const render = (context: RenderContext): string =>
       own.map((entry) => text(context, entry)).join(', ');
-    return own.length > 0 ? stepOn(dataSource, relisting(pairs, render)) : [];
+    const change = renaming(own.map(({ names }) => names));
+    return own.length > 0 ? stepOn(dataSource, relisting(pairs, render), change) : [];
   });
   return withMarkers(command, steps, [...outcomes.values()]);
+}
+
+type Name = StepChange['tables'][number];
+
+function renaming(pairs: readonly (readonly [from: Name, to: Name])[]): StepChange {
+  const sorted = (side: 0 | 1): string =>
+    JSON.stringify(pairs.map((pair) => pair[side].physical).sort());
+  const tables = new Map(pairs.flat().map((name) => [name.physical, name]));
+  return { kind: sorted(0) === sorted(1) ? 'swap' : 'rename', tables: [...tables.values()] };
 }
 
 function move(command: Command, from: LogicalTable, named: LogicalTable, withShell: boolean): Move {

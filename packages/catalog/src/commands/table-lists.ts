@@ -2,6 +2,7 @@ import type { TableCommand, TableRef } from '@shardloom/ast';
 import type { CommandStep, LogicalTable, RenderContext, Token } from '@shardloom/spi';
 import { Refusal } from '@shardloom/spi';
 import {
+  changed,
   entryFor,
   lookUp,
   relisting,
@@ -55,8 +56,11 @@ export function tableCommand(command: Command, statement: TableCommand): Command
       batch.map((entry) => textOf(command, context, entry)).join(', ');
     const tokens = [...relisting(references, render), ...indexTokens(command, statement, first)];
     const isUnseen = at > 0 && reportingVerbs.includes(verb);
+    const affected = batch.map(({ table, target }) => changed(table, target));
+    const change =
+      verb === 'drop' || verb === 'truncate' ? { kind: verb, tables: affected } : undefined;
     return {
-      ...stepOn(first.target.dataSource, tokens),
+      ...stepOn(first.target.dataSource, tokens, change),
       verify: isUnseen ? command.dialect.schema.verifyReport : undefined,
     };
   });

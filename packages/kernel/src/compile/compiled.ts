@@ -8,6 +8,7 @@ import type {
   Use,
 } from '@shardloom/ast';
 import type { Database } from '../database.ts';
+import type { Translated } from '../translate/compile.ts';
 import type { DataPlan } from './data-plan.ts';
 
 /** What a statement's shape turned out to be. */
@@ -16,6 +17,7 @@ export type Compiled =
   | { readonly kind: 'transaction'; readonly ast: TransactionControl }
   | { readonly kind: 'set'; readonly ast: SetVariable }
   | { readonly kind: 'data'; readonly plan: DataPlan }
+  | { readonly kind: 'translated'; readonly plan: Translated }
   /** The rest hold positions or literals of their own text, and so are never cached. */
   | { readonly kind: 'preview'; readonly sql: string }
   /** A cursor whose rows are not all at home, with the text of its query. */

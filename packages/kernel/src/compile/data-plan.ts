@@ -5,7 +5,7 @@ import type { Fill, Rendered, Token, Values } from '@shardloom/spi';
 import type { Restate, StatementContext, StatementText, Template, Variant } from '@shardloom/spi';
 import { Refusal, required } from '@shardloom/spi';
 import type { Database } from '../database.ts';
-import { effectsOf, type Effects } from './effects.ts';
+import { effectsOf, onlyReads, type Effects } from './effects.ts';
 import { isCacheable, passes, watchLiterals, type Guards } from './guards.ts';
 import { keepResultNames } from './result-names.ts';
 
@@ -16,6 +16,7 @@ export interface DataPlan {
   readonly guards: Guards;
   /** By itself, or by a routine that it calls. */
   readonly usesTables: boolean;
+  readonly reads: boolean;
   readonly fill: Fill | undefined;
   /** The statement with other changes than its plan's, and still in logical names. */
   respell(tokens: readonly Token[], values: Values): Rendered;
@@ -27,8 +28,8 @@ export interface DataPlan {
   readonly effects: Effects | undefined;
   readonly results: readonly ResultStep[];
   readonly restate: Restate | undefined;
-  /** The source that has every table under its logical name, if one does. */
-  readonly describeOn: string | undefined;
+  /** A source that has every table, or its shell, under its logical name. */
+  readonly describeOn: string;
   variant(variant: Variant, text: StatementText): Built;
 }
 
@@ -101,6 +102,7 @@ export function planData(
       !/\banaly[sz]e\b/i.test(text.sql.slice(ast.start, ast.statement.start)),
     verbatim: statement.hint('SKIP_SQL_REWRITE')?.toLowerCase() === 'true',
     route: deferringRefusal(() => stages.route(decorators, statement, catalog)),
+    reads: onlyReads(statement, catalog),
     effects: effectsOf(statement, context),
     results: decorators.flatMap((decorator) => decorator.result?.(statement, catalog) ?? []),
     restate: dialect.facade.result?.(ast, context),
@@ -131,7 +133,7 @@ function deferringRefusal(compile: () => RouteStep): RouteStep {
   }
 }
 
-function holesOf(ast: Statement, text: StatementText): Hole[] {
+export function holesOf(ast: Statement, text: StatementText): Hole[] {
   const holes: Hole[] = findAll(ast, 'parameter');
   // A plan that is not cached serves only its own text, whose literals can stay where they are.
   const slots = isCacheable(text) ? text.fingerprint.slots : [];
@@ -146,12 +148,12 @@ function holesOf(ast: Statement, text: StatementText): Hole[] {
   return holes;
 }
 
-function sourceWithAll({ tables }: BoundStatement, home: string): string | undefined {
+function sourceWithAll({ tables }: BoundStatement, home: string): string {
   const needed = new Set(
     tables.flatMap(({ table: { placement } }) => {
       if (placement.kind === 'replicated') return [];
       return placement.kind === 'whole' ? placement.dataSource : home;
     }),
   );
-  return needed.size > 1 ? undefined : ([...needed][0] ?? home);
+  return needed.size > 1 ? home : ([...needed][0] ?? home);
 }

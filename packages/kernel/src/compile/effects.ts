@@ -48,6 +48,15 @@ export function effectsOf(
   return any || variables ? effects : undefined;
 }
 
+/** Whether it is sure to change no row. A locking read counts, as it has nothing to commit. */
+export function onlyReads(statement: BoundStatement, catalog: Catalog): boolean {
+  return (
+    (statement.ast.kind === 'query' || statement.ast.kind === 'set') &&
+    statement.tables.every(({ written }) => !written) &&
+    codeRun(statement, catalog).length === 0
+  );
+}
+
 /** The server's own code that the statement sets off: routines, triggers, and writes by rule. */
 function codeRun({ calls, tables }: BoundStatement, catalog: Catalog): string[] {
   const routines = calls.flatMap(({ name }) => catalog.routine(name.name.name)?.code ?? []);

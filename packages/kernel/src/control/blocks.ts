@@ -1,6 +1,9 @@
 import type { TransactionControl } from '@shardloom/ast';
-import { Refusal, SqlError } from '@shardloom/spi';
+import { SqlError } from '@shardloom/spi';
+import { connectAny } from '../run/without-home.ts';
 import type { Client } from '../session/client.ts';
+import { constraintsSql, failedCheck } from './constraints.ts';
+import { chained } from './modes.ts';
 import { releaseSavepoint, rollBackTo, setSavepoint } from './savepoints.ts';
 
 /** Controls a `blocks` transaction, and returns the name of the command that it turned out to be. */
@@ -15,7 +18,8 @@ export async function controlBlock(
       transaction.requireUsable();
       if (transaction.state === 'open')
         warn(client, '25001', 'there is already a transaction in progress');
-      if (transaction.state === 'none') transaction.begin('open', [{ kind: 'mode', sql }]);
+      if (transaction.state === 'none')
+        transaction.begin('open', [{ kind: 'mode', sql, begins: {} }]);
       else await transaction.add({ kind: 'mode', sql });
       transaction.state = 'open';
       return statement.form === 'start' ? 'START TRANSACTION' : 'BEGIN';
@@ -23,32 +27,33 @@ export async function controlBlock(
     case 'rollback':
       return end(client, statement.action, statement.chain);
     case 'setTransaction':
+      // Under a savepoint most changes are errors, and it takes a server to say so.
+      if (transaction.state === 'open' && transaction.steps.lastSavepoint) await enlistAny(client);
       await setMode(client, 'mode', sql, 'SET TRANSACTION');
       return 'SET';
     case 'setConstraints':
-      if (!statement.all) {
-        throw new Refusal('SET CONSTRAINTS by name: each shard has names of its own', 'Use ALL.');
-      }
-      await setMode(client, 'constraints', sql, 'SET CONSTRAINTS');
+      await setMode(
+        client,
+        'constraints',
+        await constraintsSql(client, statement, sql),
+        'SET CONSTRAINTS',
+      ).catch((error: unknown) => failedCheck(client, error));
       return 'SET CONSTRAINTS';
     case 'savepoint':
       requireExplicit(client, 'SAVEPOINT');
       transaction.requireUsable();
-      await setSavepoint(client, statement.name, sql);
+      await setSavepoint(client, statement.name);
       return 'SAVEPOINT';
     case 'release':
       requireExplicit(client, 'RELEASE SAVEPOINT');
       transaction.requireUsable();
-      await releaseSavepoint(client, statement.name, sql);
+      await releaseSavepoint(client, statement.name);
       return 'RELEASE';
-    case 'rollbackTo': {
+    case 'rollbackTo':
       requireExplicit(client, 'ROLLBACK TO SAVEPOINT');
-      const { settings } = await rollBackTo(client, statement.name, sql);
-      client.settings.restore(settings);
-      client.schema.noteChange([]);
+      await rollBackTo(client, statement.name);
       transaction.state = 'open';
       return 'ROLLBACK';
-    }
   }
 }
 
@@ -65,6 +70,10 @@ export async function setMode(
   else await transaction.add({ kind, sql });
 }
 
+export async function enlistAny(client: Client): Promise<void> {
+  await client.lease.enlist(await connectAny(client));
+}
+
 async function end(client: Client, action: 'commit' | 'rollback', chain: boolean): Promise<string> {
   const { transaction } = client;
   const { state, steps } = transaction;
@@ -73,11 +82,7 @@ async function end(client: Client, action: 'commit' | 'rollback', chain: boolean
     warn(client, '25P01', 'there is no transaction in progress');
   const committing = action === 'commit' && state !== 'failed';
   if (state !== 'none') await (committing ? transaction.commit() : transaction.rollback());
-  if (chain)
-    transaction.begin(
-      'open',
-      steps.filter(({ kind }) => kind === 'mode'),
-    );
+  if (chain) transaction.begin('open', chained(steps));
   return committing ? 'COMMIT' : 'ROLLBACK';
 }
 

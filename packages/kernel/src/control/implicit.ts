@@ -1,8 +1,9 @@
 import type { TransactionControl } from '@shardloom/ast';
 import { allFinished, required, SqlError } from '@shardloom/spi';
 import type { Client } from '../session/client.ts';
-import type { Step } from '../session/transaction.ts';
-import { isSavepoint, releaseSavepoint, rollBackTo, setSavepoint } from './savepoints.ts';
+import type { Mode } from '../session/steps.ts';
+import { chained } from './modes.ts';
+import { releaseSavepoint, rollBackTo, setSavepoint } from './savepoints.ts';
 
 /** Controls an `implicit` transaction. */
 export async function controlImplicit(
@@ -12,17 +13,18 @@ export async function controlImplicit(
 ): Promise<string> {
   const { transaction } = client;
   switch (statement.action) {
-    case 'begin':
-      await restart(client, [{ kind: 'mode', sql }]);
-      if (statement.snapshot) await enlistAll(client);
+    case 'begin': {
+      const { access, snapshot } = statement;
+      await restart(client, [{ kind: 'mode', sql, begins: { access, snapshot } }]);
+      if (snapshot) await enlistAll(client);
       break;
+    }
     case 'commit':
     case 'rollback': {
-      const modes = transaction.steps.filter(({ kind }) => kind === 'mode');
-      transaction.ahead = [];
+      const { steps } = transaction;
+      if (!statement.chain) transaction.ahead = [];
       if (transaction.state !== 'none') await transaction[statement.action]();
-      if (statement.chain)
-        await restart(client, modes.length > 0 ? modes : [{ kind: 'mode', sql: 'BEGIN' }]);
+      if (statement.chain) await restart(client, chained(steps));
       break;
     }
     case 'setTransaction':
@@ -32,31 +34,28 @@ export async function controlImplicit(
           "Transaction characteristics can't be changed while a transaction is in progress";
         throw new SqlError({ code: '25001', message });
       }
-      transaction.ahead = [
-        ...transaction.ahead.filter((step) => step.sql !== sql),
-        { kind: 'mode', sql },
-      ];
+      transaction.setAhead({ kind: 'mode', sql });
       break;
     case 'savepoint': {
       if (!client.settings.autocommit) transaction.ensure('open');
       if (transaction.state === 'none') break;
       // It takes the place of an older one of its name.
-      const older = transaction.steps.find((step) => isSavepoint(step, statement.name));
-      await setSavepoint(client, statement.name, sql);
-      transaction.record(transaction.steps.filter((step) => step !== older));
+      const older = transaction.steps.savepoint(statement.name.name);
+      await setSavepoint(client, statement.name);
+      if (older) transaction.steps.remove(older);
       break;
     }
     case 'release':
-      await releaseSavepoint(client, statement.name, sql);
+      await releaseSavepoint(client, statement.name);
       break;
     case 'rollbackTo':
-      await rollBackTo(client, statement.name, sql);
+      await rollBackTo(client, statement.name);
       break;
   }
   return '';
 }
 
-export async function enlistAll({ lease, schema }: Client): Promise<void> {
+async function enlistAll({ lease, schema }: Client): Promise<void> {
   const { dataSources } = schema.latestCatalog;
   await lease.connect(dataSources);
   await allFinished(dataSources.map((name) => lease.enlist(name)));
@@ -76,7 +75,7 @@ export async function unlockTables({ lease, database }: Client): Promise<void> {
   lease.locked = [];
 }
 
-async function restart(client: Client, modes: readonly Step[]): Promise<void> {
+async function restart(client: Client, modes: readonly Mode[]): Promise<void> {
   const { transaction } = client;
   if (transaction.state !== 'none') await transaction.commit();
   await unlockTables(client);

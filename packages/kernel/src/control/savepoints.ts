@@ -1,56 +1,37 @@
 import type { Identifier } from '@shardloom/ast';
-import { SqlError } from '@shardloom/spi';
+import { Refusal, SqlError } from '@shardloom/spi';
 import type { Client } from '../session/client.ts';
-import type { Step } from '../session/transaction.ts';
-
-type Savepoint = Extract<Step, { kind: 'savepoint' }>;
+import type { Savepoint } from '../session/steps.ts';
+import { ownSavepoint } from '../session/transaction.ts';
 
 export async function setSavepoint(
-  { transaction, settings }: Client,
+  { transaction, settings, database }: Client,
   { name }: Identifier,
-  sql: string,
 ): Promise<void> {
+  if (name === ownSavepoint)
+    throw new Refusal(`a savepoint named ${name}, as its own are`, 'Choose another name.');
   await transaction.add({
     kind: 'savepoint',
-    sql,
+    // A source may join under another SQL mode than the one that the client's text was written for.
+    sql: `SAVEPOINT ${database.dialect.syntax.identifier(name, true)}`,
     name,
     settings: settings.state,
     cursors: transaction.cursors.opened,
   });
 }
 
-export async function releaseSavepoint(
-  client: Client,
-  name: Identifier,
-  sql: string,
-): Promise<void> {
-  const { transaction, lease } = client;
-  const index = transaction.steps.indexOf(find(client, name));
-  await lease.runOnEnlisted(sql);
-  transaction.record(
-    transaction.steps.filter((step, at) => at < index || step.kind !== 'savepoint'),
-  );
-}
-
-export async function rollBackTo(
-  client: Client,
-  name: Identifier,
-  sql: string,
-): Promise<Savepoint> {
-  const { transaction, lease } = client;
+export async function releaseSavepoint(client: Client, name: Identifier): Promise<void> {
   const savepoint = find(client, name);
-  transaction.cursors.closeSince(savepoint.cursors);
-  await lease.runOnEnlisted(sql);
-  transaction.record(transaction.steps.slice(0, transaction.steps.indexOf(savepoint) + 1));
-  return savepoint;
+  await client.lease.runOnEnlisted(`RELEASE ${savepoint.sql}`);
+  client.transaction.steps.release(savepoint);
 }
 
-export function isSavepoint(step: Step, { name }: Identifier): step is Savepoint {
-  return step.kind === 'savepoint' && step.name === name;
+export function rollBackTo(client: Client, name: Identifier): Promise<void> {
+  return client.transaction.rollBackTo(find(client, name));
 }
 
-function find({ transaction }: Client, name: Identifier): Savepoint {
-  const savepoint = transaction.steps.findLast((step) => isSavepoint(step, name));
+function find({ transaction }: Client, { name }: Identifier): Savepoint {
+  const savepoint = transaction.steps.savepoint(name);
   if (savepoint) return savepoint;
-  throw new SqlError({ code: '3B001', message: `savepoint "${name.name}" does not exist` });
+  throw new SqlError({ code: '3B001', message: `savepoint "${name}" does not exist` });
 }

@@ -22,10 +22,10 @@ export async function fillStatement(statement: Underway, looking: boolean): Prom
   if (tokens.length === 0) return { ...statement, afterwards };
 
   const next = await rephrased(statement, data.respell(tokens, values), {
-    from: text.filled?.from ?? text.sql,
-    fresh,
+    filled: { from: text.filled?.from ?? text.sql, fresh },
+    fetching: text.fetching,
   });
-  const ready = await fillStatement(next, looking);
+  const ready = await fillStatement({ ...next, queried: statement.queried }, looking);
   return {
     ...ready,
     numbers: numbers ?? ready.numbers,

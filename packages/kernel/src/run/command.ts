@@ -1,27 +1,28 @@
 import type { CommandPlan, Completion, Diagnostic, ExecuteOptions } from '@shardloom/spi';
 import type { ResultStream, StatementText } from '@shardloom/spi';
-import { addSummaries, everySetting, readAll, required, SqlError } from '@shardloom/spi';
+import { addSummaries, everySetting, readAll, required } from '@shardloom/spi';
 import { mayDraw } from '../compile/effects.ts';
 import { commitImplicitly, unlockTables } from '../control/implicit.ts';
 import type { Client } from '../session/client.ts';
 import { stopClocks } from './clock.ts';
 import { restater } from './diagnostics.ts';
+import { journalSteps, runJournalled } from './journalled.ts';
 import type { RoutedCommand } from './route-command.ts';
 import { spool } from './spool.ts';
 import { completed, finishing } from './streams.ts';
-import { showSql } from './units.ts';
+import { probed, showSql } from './units.ts';
 import { provideVariables, watchVariables } from './variables.ts';
 
 export async function runCommand(
   client: Client,
-  { plan, catalog, variables, physical, ...facade }: RoutedCommand,
+  { plan, catalog, variables, physical, reads, ...facade }: RoutedCommand,
   text: StatementText,
   options: ExecuteOptions,
 ): Promise<ResultStream> {
   const { lease, database } = client;
   const { parameters, formats, suspendable } = options;
   const blocks = database.dialect.transactions === 'blocks';
-  showSql(client, text.sql, physical);
+  showSql(client, text, physical, true);
   plan.warnings.forEach(client.notify);
   const [first, ...others] = physical;
   // The only command that can come to nothing adds a foreign key that no node can hold.
@@ -45,12 +46,25 @@ export async function runCommand(
   if (replaces || plan.effect === 'discard' || plan.code?.some(mayDraw)) client.drawn.forget();
 
   const onNotice = others.length > 0 ? once(client.notify) : client.notify;
+  const answerWith = (
+    completion: Completion,
+    parts: readonly Completion[],
+  ): Promise<Completion> | Completion =>
+    takeOver?.(completion) ?? (completion.info ? total(completion, parts) : completion);
+  const journalled = journalSteps(client, physical);
+  if (journalled) {
+    const done = await runJournalled(client, { plan, catalog }, text.sql, journalled, onNotice);
+    const parts = physical.flatMap(({ partial }, at) => (partial && done[at]) || []);
+    return finishing(completed(''), async (bare) => answerWith(done[0] ?? bare, parts));
+  }
+
   const run = (step: RoutedCommand['physical'][number]): ResultStream => {
     const { unit, sql, prelude } = step;
     const names = catalog.names(unit.dataSource);
     const restate = restater(client, catalog, text.sql, step);
-    return lease.run(unit.dataSource, {
+    const running = lease.run(unit.dataSource, {
       sql,
+      reads,
       prelude,
       parameters,
       formats,
@@ -58,6 +72,7 @@ export async function runCommand(
       restate,
       onNotice,
     });
+    return probed(client, unit, running);
   };
   const { dataSource } = first.unit;
   const composed = await facade.compose?.({
@@ -68,11 +83,11 @@ export async function runCommand(
   const result = finishing(facade.restate?.(answer, dataSource) ?? answer, async (completion) => {
     if (plan.effect === 'lock') lease.locked = [...new Set(dataSources)];
     const parts = first.partial ? [completion] : [];
-    for (const [index, step] of others.entries()) {
+    for (const step of others) {
       const { rows, completion: done } = await readAll(run(step), database.dialect).catch(
         async (error: unknown) => {
           if (plan.effect === 'lock') await unlockTables(client);
-          throw !blocks && plan.changesSchema ? halfway(error, index + 1, physical.length) : error;
+          throw error;
         },
       );
       step.verify?.(rows);
@@ -81,9 +96,10 @@ export async function runCommand(
     for (const table of plan.restarts ?? []) await database.counters?.restart(table);
     if (plan.effect === 'discard') {
       client.settings.reset(() => true, false);
+      client.transaction.cursors.close(undefined);
       lease.unpin();
     }
-    return takeOver?.(completion) ?? (completion.info ? total(completion, parts) : completion);
+    return answerWith(completion, parts);
   });
   return suspendable ? spool(result) : result;
 }
@@ -104,21 +120,18 @@ async function enterImplicit(
 ): Promise<void> {
   const unlocks = effect === 'lock' || (effect === 'unlock' && client.lease.locked.length > 0);
   if (standalone || unlocks) await commitImplicitly(client);
-  else if (code || effect === 'pin') client.transaction.touch();
+  else if (code?.some(mayUseTables) ?? effect === 'pin') client.transaction.touch();
   if (unlocks) await unlockTables(client);
+}
+
+function mayUseTables(code: string): boolean {
+  return /\b(select|insert|replace|update|delete|call|begin|table)\b/i.test(code);
 }
 
 function total(completion: Completion, parts: readonly Completion[]): Completion {
   if (parts.length === 0) return completion;
   const rows = parts.reduce((sum, part) => sum + (part.rows ?? 0), 0);
   return { ...completion, rows, info: addSummaries(parts) };
-}
-
-/** DDL that no transaction covers stays wherever it has already run. */
-function halfway(error: unknown, done: number, all: number): unknown {
-  if (!(error instanceof SqlError)) return error;
-  const message = `${error.message}. The first ${done} of the ${all} statements that PREVIEW lists for this have run, and are not undone.`;
-  return new SqlError({ ...error.diagnostic, message });
 }
 
 /** Every node says the same thing, and the client needs to hear it once. */

@@ -9,10 +9,9 @@ export function restater(
   logical: string,
   { unit, sql }: Physical,
 ): (diagnostic: Diagnostic) => Diagnostic {
+  const { censor } = client;
   return ({ offset, ...rest }) => {
-    // Every error passes here, and this one means that the server has given up its transaction.
-    if (rest.code === '40001' && client.transaction.state === 'open')
-      client.transaction.doomed = true;
+    client.transaction.noteError(rest.code);
     const { name, dialect } = client.database;
     const known = catalog.names(unit.dataSource);
     const own = catalog.server(unit.dataSource)?.database;
@@ -27,7 +26,8 @@ export function restater(
         return found !== physical && isTyped(physical) ? physical : found;
       },
     };
-    const restated = dialect.restate(rest, names, unit.rows);
+    const inLogicalNames = dialect.restate(rest, names, unit.rows);
+    const restated = censor?.(inLogicalNames) ?? inLogicalNames;
     const moved = offset === undefined ? undefined : logicalOffset(offset, logical, sql);
     return moved === undefined ? restated : { ...restated, offset: moved };
   };

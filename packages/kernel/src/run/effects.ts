@@ -1,6 +1,7 @@
 import type { Route, Values } from '@shardloom/spi';
 import { everySetting, Refusal } from '@shardloom/spi';
 import type { Effects } from '../compile/effects.ts';
+import { keepModes } from '../control/modes.ts';
 import type { Client } from '../session/client.ts';
 import type { Finish } from './streams.ts';
 import { watchVariables } from './variables.ts';
@@ -39,6 +40,10 @@ export function applyEffects(
   async function readBack(): Promise<undefined> {
     for (const { name, local } of settings)
       await client.settings.noteSet(home, [name(values)], local);
+    await keepModes(
+      client,
+      settings.map(({ name }) => name(values)),
+    );
   }
   const { forgetDrawn } = dialect.statements;
   const takeOver =

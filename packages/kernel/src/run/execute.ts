@@ -1,27 +1,34 @@
 import type { ExecuteOptions, Outcome, ResultStream, StatementText } from '@shardloom/spi';
 import type { Compiled } from '../compile/compiled.ts';
-import type { DataPlan } from '../compile/data-plan.ts';
 import { controlBlock } from '../control/blocks.ts';
 import { controlImplicit } from '../control/implicit.ts';
 import { fillLoad } from '../fill/load.ts';
-import { reportFill } from '../fill/report.ts';
-import { fillStatement } from '../fill/statement.ts';
 import type { Client } from '../session/client.ts';
+import { runTranslated } from '../translate/run.ts';
 import { runCommand } from './command.ts';
-import { declareCursor, useCursor } from './cursor.ts';
-import { runData } from './data.ts';
+import { declareCursor, requireNewCursor, requireServerCursor, useCursor } from './cursor.ts';
 import { runLoad } from './load.ts';
 import { runPreview } from './preview.ts';
-import { routeCommand } from './route-command.ts';
-import { routeData, type Routed } from './route.ts';
-import { secondOpinion } from './second-opinion.ts';
 import { runSet } from './set.ts';
 import { completed, finishing } from './streams.ts';
 import { scan } from './text.ts';
+import { runTiers } from './tiers.ts';
+import { routeInTurn } from './turn.ts';
 
-export async function execute(
+export function execute(
   client: Client,
   compiled: Compiled,
+  text: StatementText,
+  options: ExecuteOptions,
+): Promise<Outcome> {
+  return compiled.kind === 'translated'
+    ? runTranslated({ client, translated: compiled.plan, text, options, execute })
+    : executeStored(client, compiled, text, options);
+}
+
+async function executeStored(
+  client: Client,
+  compiled: Exclude<Compiled, { kind: 'translated' }>,
   text: StatementText,
   options: ExecuteOptions,
 ): Promise<Outcome> {
@@ -36,6 +43,7 @@ export async function execute(
       statement: { ast },
       fill,
     } = compiled.plan;
+    requireServerCursor(client, ast);
     if (compiled.plan.usesTables) transaction.touch();
     if (ast.kind === 'copy' && ast.direction === 'from' && ast.endpoint === 'client') {
       const load = { client, data: compiled.plan, text, options, execute };
@@ -59,13 +67,13 @@ export async function execute(
 
 function run(
   client: Client,
-  compiled: Exclude<Compiled, { kind: 'connection' }>,
+  compiled: Exclude<Compiled, { kind: 'connection' | 'translated' }>,
   text: StatementText,
   options: ExecuteOptions,
 ): ResultStream | Promise<ResultStream> {
   switch (compiled.kind) {
     case 'data':
-      return runFilled(client, compiled.plan, text, options);
+      return runTiers({ client, data: compiled.plan, text, options, execute });
     case 'empty':
       return completed('');
     case 'transaction': {
@@ -81,48 +89,13 @@ function run(
       return declareCursor(client, compiled, options, execute);
     case 'command': {
       const { ast } = compiled;
+      if (ast.kind === 'declareCursor') requireNewCursor(client, ast);
       return (
         (ast.kind === 'cursorCommand' ? useCursor(client, ast, options) : undefined) ??
-        routeCommand(client, ast, text, options).then((routed) =>
+        routeInTurn(client, ast, text, options).then((routed) =>
           runCommand(client, routed, text, options),
         )
       );
     }
   }
-}
-
-function runFilled(
-  client: Client,
-  data: DataPlan,
-  text: StatementText,
-  options: ExecuteOptions,
-): ResultStream | Promise<ResultStream> {
-  if (data.fill?.kind !== 'statement') return routeAndRun(client, data, text, options);
-  const statement = { client, data, text, options, execute };
-  return fillStatement(statement, data.explains).then(async (filled) =>
-    reportFill(
-      statement,
-      filled,
-      await routeAndRun(client, filled.data, filled.text, filled.options),
-    ),
-  );
-}
-
-function routeAndRun(
-  client: Client,
-  data: DataPlan,
-  text: StatementText,
-  options: ExecuteOptions,
-): ResultStream | Promise<ResultStream> {
-  let routed: Routed | Promise<Routed>;
-  try {
-    routed = routeData(client, data, text, options);
-  } catch (error) {
-    const types = options.parameters?.map(({ type }) => type) ?? [];
-    return secondOpinion(client, error, text, data.describeOn, types).then((reason) => {
-      throw reason;
-    });
-  }
-  if (!(routed instanceof Promise)) return runData(client, data, text, routed, options);
-  return routed.then((ready) => runData(client, data, text, ready, options));
 }

@@ -30,6 +30,9 @@ export interface Load {
   readonly columns: readonly (TableColumn | undefined)[];
 }
 
+/** Where one batch of a load stands in the client's data. */
+export type LoadPart = Pick<Load, 'relocate' | 'skippedLines'>;
+
 /** Starts a statement whose rows the client sends afterwards. */
 export async function runLoad(
   client: Client,
@@ -41,7 +44,7 @@ export async function runLoad(
     facts,
     relocate = (diagnostic) => diagnostic,
     skippedLines = 0,
-  }: ExecuteOptions & Partial<Pick<Load, 'relocate' | 'skippedLines'>>,
+  }: ExecuteOptions & Partial<LoadPart>,
 ): Promise<Outcome & { kind: 'load' }> {
   const { placement } = required(data.statement.target, 'the table of a load').table;
   const { length } = required(data.statement.insert, 'the columns of a load').columns;
@@ -62,7 +65,9 @@ export async function runLoad(
   return { kind: 'load', shape, sink: { ...sink, end } };
 }
 
-export function loadedColumns({ statement: { target, insert } }: DataPlan): Load['columns'] {
+export function loadedColumns({
+  statement: { target, insert },
+}: Pick<DataPlan, 'statement'>): Load['columns'] {
   const { table } = required(target, 'the table of a load');
   return required(insert, 'the columns of a load').columns.map((name) => {
     const column = table.columns.find((candidate) => candidate.name === name);

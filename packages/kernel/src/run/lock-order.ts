@@ -2,6 +2,8 @@ import type { Catalog, Plan, ResultStream, RouteUnit } from '@shardloom/spi';
 import { drain, required } from '@shardloom/spi';
 import type { DataPlan } from '../compile/data-plan.ts';
 import type { Client } from '../session/client.ts';
+import { onceSpooled, spool } from './spool.ts';
+import { isUnreachable } from './without-home.ts';
 
 // No server sees a deadlock that spans two of them. So a statement that keeps locks on several
 // sources takes them one source after another, in an order that all clients share.
@@ -38,6 +40,30 @@ export function sourceBySource(
   }));
 }
 
+export function isLockingRead({ statement: { root, target } }: DataPlan): boolean {
+  return !target && (root.query?.locking.length ?? 0) > 0;
+}
+
+/** A read has its locks only once it has run to its end, so each does before the next one starts. */
+export function oneByOne(
+  catalog: Catalog,
+  route: readonly RouteUnit[],
+  start: (ordinal: number) => ResultStream,
+): ResultStream[] {
+  const streams: ResultStream[] = [];
+  let before: Promise<unknown> = Promise.resolve();
+  for (const [ordinal] of inSourceOrder(catalog, [...route.entries()], ([, unit]) => unit)) {
+    const spooled = before.then(() => spool(start(ordinal)));
+    streams[ordinal] = onceSpooled(spooled);
+    before = spooled;
+  }
+  // No row is given before all are locked, so nothing is still to be started when the reader leaves.
+  return streams.map((stream) => ({
+    read: () => before.then(() => stream.read()),
+    close: () => stream.close(),
+  }));
+}
+
 /**
  * A paged read opens all its sources at once and keeps their locks. DDL starts at the shells, so
  * waiting for it there keeps the two from meeting halfway.
@@ -47,7 +73,13 @@ export async function connectBehindShells(
   { statement }: DataPlan,
   dataSources: readonly string[],
 ): Promise<void> {
-  await lease.connect([database.home, ...dataSources]);
+  try {
+    await lease.connect([database.home, ...dataSources]);
+  } catch (error) {
+    if (!isUnreachable(error) || dataSources.includes(database.home)) throw error;
+    // No DDL can start without home.
+    return lease.connect(dataSources);
+  }
   const tables = statement.tables
     .map(({ table }) => table)
     .filter(({ placement }) => placement.kind !== 'whole');
@@ -55,5 +87,5 @@ export async function connectBehindShells(
     database.dialect.statements.holdTables?.(tables),
     'a statement that holds tables',
   );
-  await drain(lease.run(database.home, { sql }));
+  await drain(lease.run(database.home, { sql, reads: true }));
 }

@@ -4,6 +4,7 @@ import { cached } from '../compile/compile.ts';
 import type { Compiled, Elsewhere } from '../compile/compiled.ts';
 import { hintedSource } from '../compile/direct.ts';
 import type { Client } from '../session/client.ts';
+import { describeTranslated } from '../translate/run.ts';
 import { describeData, describeOn } from './describe.ts';
 import { previewQuery } from './preview.ts';
 import { compileChecked } from './second-opinion.ts';
@@ -41,8 +42,15 @@ async function describe(
         parameterTypes: findAll(compiled.ast, 'parameter').map(() => 0),
         columns: undefined,
       };
-    case 'cursor':
-      return describeOn(client, database.home, text, types);
+    case 'cursor': {
+      if (!database.translates) return describeOn(client, database.home, text, types);
+      const { parameterTypes } = await describeInner(client, compiled.sql, types);
+      return { parameterTypes, columns: undefined };
+    }
+    case 'translated':
+      return describeTranslated(client, compiled.plan, text, types, (...stored) =>
+        describe(client, ...stored),
+      );
     case 'command': {
       const { ast } = compiled;
       const fetches = ast.kind === 'cursorCommand' && ast.command === 'fetch';
@@ -53,13 +61,7 @@ async function describe(
     case 'data':
       return describeData(client, compiled.plan, text, types);
     case 'preview': {
-      const inner = scan(settings.parser, compiled.sql);
-      const { parameterTypes } = await describe(
-        client,
-        cached(client, inner) ?? (await compileChecked(client, inner)),
-        inner,
-        types,
-      );
+      const { parameterTypes } = await describeInner(client, compiled.sql, types);
       const { columns } = await describeOn(
         client,
         database.home,
@@ -69,4 +71,18 @@ async function describe(
       return { parameterTypes, columns };
     }
   }
+}
+
+async function describeInner(
+  client: Client,
+  sql: string,
+  types: readonly number[],
+): Promise<Description> {
+  const text = scan(client.settings.parser, sql);
+  return describe(
+    client,
+    cached(client, text) ?? (await compileChecked(client, text)),
+    text,
+    types,
+  );
 }

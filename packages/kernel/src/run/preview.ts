@@ -2,17 +2,15 @@ import type { ExecuteOptions, ResultStream, StatementText } from '@shardloom/spi
 import { Refusal } from '@shardloom/spi';
 import { compile } from '../compile/compile.ts';
 import type { Execute } from '../fill/home.ts';
-import { fillStatement } from '../fill/statement.ts';
 import type { Client } from '../session/client.ts';
+import { lower } from '../translate/lower.ts';
+import { look, runTable } from './look.ts';
 import { routeCommand } from './route-command.ts';
-import { routeData } from './route.ts';
-import { spool } from './spool.ts';
-import type { Physical } from './units.ts';
+import { sourceOf, type Physical } from './units.ts';
 
-/** The home server frames the answer, so it arrives in whatever protocol and format was asked. */
-export function previewQuery({ database }: Client, physical: readonly Physical[]): string {
-  const rows = physical.map(({ unit, sql }) => [unit.dataSource, sql.replace(/;\s*$/, '')]);
-  return database.dialect.syntax.textTable(['data_source_name', 'actual_sql'], rows);
+export function previewQuery(client: Client, physical: readonly Physical[]): string {
+  const rows = physical.map(({ unit, sql }) => [sourceOf(client, unit), sql.replace(/;\s*$/, '')]);
+  return client.database.dialect.syntax.textTable(['data_source_name', 'actual_sql'], rows);
 }
 
 export async function runPreview(
@@ -21,15 +19,10 @@ export async function runPreview(
   options: ExecuteOptions,
   execute: Execute,
 ): Promise<ResultStream> {
-  const { lease, database } = client;
-  const sql = previewQuery(client, await physicalOf(client, text, options, execute));
-  await lease.connect([database.home]);
-  return spool(
-    lease.run(database.home, {
-      sql,
-      formats: options.formats,
-      parameters: options.parameters && [],
-    }),
+  return runTable(
+    client,
+    previewQuery(client, await physicalOf(client, text, options, execute)),
+    options,
   );
 }
 
@@ -40,6 +33,10 @@ async function physicalOf(
   execute: Execute,
 ): Promise<readonly Physical[]> {
   const compiled = await compile(client, text);
+  if (compiled.kind === 'translated') {
+    const lowered = await lower({ client, translated: compiled.plan, text, options, execute });
+    return physicalOf(client, lowered.text, lowered.options, execute);
+  }
   if (compiled.kind === 'command')
     return (await routeCommand(client, compiled.ast, text, options)).physical;
   if (compiled.kind === 'set')
@@ -54,6 +51,6 @@ async function physicalOf(
   ) {
     throw new Refusal('PREVIEW of a load whose data decides where it goes', 'Preview an INSERT.');
   }
-  const filled = await fillStatement({ client, data: compiled.plan, text, options, execute }, true);
-  return (await routeData(client, filled.data, filled.text, filled.options)).physical;
+  const { fragments, rest } = await look({ client, data: compiled.plan, text, options, execute });
+  return [...(fragments ?? []), ...rest];
 }

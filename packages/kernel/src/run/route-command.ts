@@ -1,7 +1,8 @@
 import type { Statement } from '@shardloom/ast';
+import { findAll } from '@shardloom/ast';
 import type { Catalog, CommandPlan, CommandStep, Compose, ExecuteOptions } from '@shardloom/spi';
 import type { Restate, StatementText, VariableUse } from '@shardloom/spi';
-import { Refusal, startOfHints } from '@shardloom/spi';
+import { hasHintBesides, Refusal } from '@shardloom/spi';
 import { contextOf } from '../compile/compile.ts';
 import { decoratorsFor } from '../compile/direct.ts';
 import type { Client } from '../session/client.ts';
@@ -13,9 +14,12 @@ export interface RoutedCommand {
   readonly plan: CommandPlan;
   readonly catalog: Catalog;
   readonly variables: VariableUse | undefined;
+  /** It is sure to change no row. */
+  readonly reads: boolean;
   readonly compose: Compose | undefined;
   readonly restate: Restate | undefined;
-  readonly physical: readonly (Physical & Pick<CommandStep, 'prelude' | 'partial' | 'verify'>)[];
+  readonly physical: readonly (Physical &
+    Pick<CommandStep, 'prelude' | 'partial' | 'verify' | 'change'>)[];
 }
 
 export async function routeCommand(
@@ -28,7 +32,8 @@ export async function routeCommand(
   const context = contextOf(client, await client.schema.load(), text);
   const { catalog } = context;
   const plan = stages.catalog.planCommand(ast, context, props.strictSchema);
-  const hinted = startOfHints(text.sql.slice(0, ast.start)) < ast.start;
+  // SHADOW chooses whole tables, where another hint may be meant to choose among their shards.
+  const hinted = hasHintBesides('SHADOW', text.sql.slice(0, ast.start));
   if (hinted && ast.kind === 'tableCommand' && ast.command === 'truncate' && plan.steps.length > 1)
     throw new Refusal('TRUNCATE with a hint: it would empty every shard', 'Use DELETE.');
   const values = new StatementValues(client, text, options);
@@ -51,6 +56,7 @@ export async function routeCommand(
     plan,
     catalog,
     variables,
+    reads: ast.kind === 'show' && findAll(ast, 'call').length === 0,
     compose: dialect.facade.answer?.(ast, context),
     restate: dialect.facade.result?.(ast, context),
     physical: inSourceOrder(catalog, physical, ({ unit }) => unit),

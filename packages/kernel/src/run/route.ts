@@ -30,10 +30,12 @@ export function routeData(
   data: DataPlan,
   text: StatementText,
   options: Pick<ExecuteOptions, 'parameters' | 'facts'>,
+  seed: Route = [],
 ): Routed | Promise<Routed> {
+  client.probe?.enter('route');
   const values = new StatementValues(client, text, options);
   values.drawing = data.effects?.draws.map((name) => name(values));
-  const all = data.route([], values);
+  const all = data.route(seed, values);
   // Every unit's plan is much like the first's.
   const found = data.explains ? all.slice(0, 1) : all;
   const many = found.length > 1;
@@ -44,10 +46,12 @@ export function routeData(
   const lasts = client.database.dialect.transactions === 'blocks';
   const fixClock =
     many || (lasts && firstEnlisted !== undefined && firstEnlisted !== route[0]?.dataSource);
+  client.probe?.routed(client.database.name, route.length);
+  client.probe?.enter('rewrite');
   const built = data.variant({ units: many ? 'many' : 'one', fixClock }, text);
   // A load's values come later, and are checked row by row.
   if (!data.statement.insert || data.statement.ast.kind !== 'copy') built.plan.check?.(values);
-  const limit = many ? takeRowLimit(client, data) : undefined;
+  const limit = many && !text.fetching ? takeRowLimit(client, data) : undefined;
   if (built.plan.fixesClock && !data.verbatim)
     return fixClockOf(client, route, values).then(() => render(built, route, values, limit));
   const routed = render(built, route, values, limit);

@@ -14,13 +14,14 @@ export async function secondOpinion(
   client: Client,
   error: unknown,
   text: StatementText,
-  dataSource: string | undefined,
+  dataSource: string,
   types: readonly number[],
 ): Promise<unknown> {
   const { lease, transaction, database, schema } = client;
   const unparsed = error instanceof SqlError && error.diagnostic.code === '42601';
-  if (dataSource === undefined || transaction.state === 'failed') return error;
+  if (transaction.state === 'failed') return error;
   if (!unparsed && !(error instanceof Refusal)) return error;
+  if (database.confidential.size > 0 && !text.translated) return error;
   // The server does not know PREVIEW, and would blame that.
   if (/^\s*preview\b/i.test(text.sql)) return error;
   try {
@@ -55,11 +56,14 @@ export async function compileChecked(
   client: Client,
   text: StatementText,
 ): Promise<Compiled | Elsewhere> {
+  client.probe?.enter('parse');
   try {
     return await compile(client, text);
   } catch (error) {
     // It may name a database that this user must learn nothing of.
     if (error instanceof Refusal && client.database.dialect.databases) throw error;
     throw await secondOpinion(client, error, text, client.database.home, []);
+  } finally {
+    client.probe?.leave();
   }
 }

@@ -72,7 +72,6 @@ export async function splitLoad(
         if (error instanceof Refusal) return { row, refusal: error };
         throw error;
       }
-      held.bytes += row.bytes.length;
     }
     held.rows += rows.length;
     return undefined;
@@ -99,7 +98,7 @@ export async function splitLoad(
   }
 
   async function send(unit: RouteUnit, sql: string, rows: readonly LoadRow[]): Promise<void> {
-    showSql(client, text.sql, [{ unit, sql }]);
+    showSql(client, text, [{ unit, sql }]);
     const inLogicalNames = restater(client, catalog, text.sql, { unit, sql });
     const restate = (diagnostic: Diagnostic): Diagnostic =>
       inLogicalNames(relocate(splitter.relocate(diagnostic, rows)));
@@ -142,6 +141,7 @@ export async function splitLoad(
     write: (chunk) =>
       guarded(async () => {
         await take(splitter.push(chunk));
+        held.bytes += chunk.length;
         if (held.bytes >= bytesHeld || held.rows >= rowsPerUnit * Math.max(buckets.size, 1))
           await startRound();
       }),

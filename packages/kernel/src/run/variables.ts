@@ -1,6 +1,7 @@
 import type { Completion, VariableUse } from '@shardloom/spi';
 import { Refusal, required } from '@shardloom/spi';
-import { commitImplicitly, enlistAll } from '../control/implicit.ts';
+import { commitImplicitly } from '../control/implicit.ts';
+import { keepModes, overrideAhead } from '../control/modes.ts';
 import type { Client } from '../session/client.ts';
 
 /** Comes before the statement's connections are made ready, since it may change what they need. */
@@ -21,10 +22,20 @@ export function provideVariables(
       'Commit first.',
     );
   }
+  const elsewhere =
+    lease.enlistedCount > 1 || (lease.firstEnlisted ?? database.home) !== database.home;
+  const commits = open && !settings.autocommit ? use.autocommit : undefined;
+  if (commits === 'computed' && elsewhere) {
+    throw new Refusal(
+      'SET autocommit to a computed value, inside a transaction that it would commit on one shard alone',
+      'Commit first, or give the value as 0 or 1.',
+    );
+  }
+  // Left to the server, this would commit the home source ahead of the others.
+  if (commits === 'on') return commitImplicitly(client);
   const { lastDrawn } = database.dialect.settings.roles;
   if (use.readsDrawn && lastDrawn !== undefined) settings.override(lastDrawn, settings.lastDrawn);
-  // A source that joined later would begin under the new modes.
-  return use.changesModes && open ? enlistAll(client) : undefined;
+  return keepModes(client, use.sets);
 }
 
 /** Comes just before the statement, and returns the step that takes over what it has assigned. */
@@ -57,6 +68,7 @@ export function watchVariables(
         )
       : [];
     if (sets.length > 0) await settings.noteSet(dataSource, sets, false);
+    await overrideAhead(client, sets);
     if (clears.length > 0) {
       for (const name of dataSources) lease.unsettle(name, clears);
       if (clears.some((name) => name === roles.clock))

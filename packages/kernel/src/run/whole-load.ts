@@ -30,7 +30,7 @@ export async function wholeLoad(
       plan.check?.(new StatementValues(client, text, { parameters: fields }));
   }
 
-  showSql(client, text.sql, physical);
+  showSql(client, text, physical);
   if (physical.length > 1) await transaction.atomically();
   const dataSources = physical.map(({ unit }) => unit.dataSource);
   await lease.connect(dataSources);

@@ -7,7 +7,6 @@ export class Access {
   chosen: string | undefined;
   /** The one for the running statement, which may have been prepared before the choice. */
   current: string | undefined;
-  readonly permitted: readonly string[];
   private readonly catalogName: string | undefined;
 
   constructor(
@@ -15,7 +14,10 @@ export class Access {
     readonly user: User,
   ) {
     this.catalogName = [...databases.values()][0]?.dialect.databases?.catalogName;
-    this.permitted = this.all.filter((name) => this.permits(name));
+  }
+
+  get permitted(): string[] {
+    return this.all.filter((name) => permits(this.user, name));
   }
 
   get all(): string[] {
@@ -31,8 +33,8 @@ export class Access {
   }
 
   /** A user who may not use a database does not learn whether it exists. */
-  private open(name: string): Database {
-    if (!this.permits(name)) throw denied(name);
+  open(name: string): Database {
+    if (!permits(this.user, name)) throw denied(name);
     const database = this.databases.get(name);
     if (database) return database;
     throw new SqlError({
@@ -43,7 +45,7 @@ export class Access {
   }
 
   /** Where the statements of a client that has chosen no database run. */
-  private fallback(): Database {
+  fallback(): Database {
     const [first] = this.permitted;
     if (first !== undefined) return this.open(first);
     throw new SqlError({ code: '42501', message: `user "${this.user.name}" may use no database` });
@@ -81,14 +83,13 @@ export class Access {
       'Query each logical database by itself.',
     );
   }
-
-  private permits(name: string): boolean {
-    const { admin, databases } = this.user;
-    return admin || !databases || databases.includes(name);
-  }
 }
 
-function denied(name: string): SqlError {
+export function permits({ admin, databases }: User, name: string): boolean {
+  return admin || !databases || databases.includes(name);
+}
+
+export function denied(name: string): SqlError {
   return new SqlError({
     code: '42501',
     message: `permission denied for database "${name}"`,

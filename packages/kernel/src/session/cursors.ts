@@ -2,6 +2,9 @@ import type { ResultStream } from '@shardloom/spi';
 import { SqlError } from '@shardloom/spi';
 import type { DeclaredCursor } from './declared.ts';
 
+/** The place of a cursor that has outlived its transaction. */
+const outside = -1;
+
 /**
  * The results that a transaction is fetching page by page. A server drops its end of one when the
  * transaction rolls back past its start, and asking for another page would then be an error.
@@ -11,6 +14,10 @@ export class Cursors {
   /** By name, each with its place among those opened. */
   private readonly declared = new Map<string, { id: number; cursor: DeclaredCursor }>();
   private readonly open = new Map<number, ResultStream>();
+
+  get any(): boolean {
+    return this.declared.size > 0;
+  }
 
   track(stream: ResultStream): ResultStream {
     const { open } = this;
@@ -42,6 +49,17 @@ export class Cursors {
   close(name: string | undefined): void {
     for (const [own, { cursor }] of this.declared)
       if (own === (name ?? own) && this.declared.delete(own)) cursor.close();
+  }
+
+  /** Takes those WITH HOLD out of the transaction that declared them, and gives their names. */
+  hold(): string[] {
+    const names: string[] = [];
+    for (const [name, entry] of this.declared) {
+      if (entry.id === outside || !entry.cursor.options.hold) continue;
+      entry.id = outside;
+      names.push(name);
+    }
+    return names;
   }
 
   /** Closes all but the first `count` that were opened. */

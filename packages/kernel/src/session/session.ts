@@ -1,28 +1,35 @@
 import type { ExecuteOptions, Outcome, Prepared, Session, SessionOptions } from '@shardloom/spi';
 import type { Settings, SqlParser, StatementText } from '@shardloom/spi';
-import { Refusal, SqlError } from '@shardloom/spi';
+import { SqlError } from '@shardloom/spi';
 import { cached } from '../compile/compile.ts';
-import type { Compiled } from '../compile/compiled.ts';
+import type { Compiled, Elsewhere } from '../compile/compiled.ts';
+import { planLongInsert } from '../compile/long-insert.ts';
 import type { Database } from '../database.ts';
+import { runDetoured, steerToDescribe } from '../detour/run.ts';
 import { execute } from '../run/execute.ts';
 import { prepare } from '../run/prepare.ts';
 import { compileChecked } from '../run/second-opinion.ts';
 import { first, reread, split } from '../run/text.ts';
 import { Access } from './access.ts';
 import { createClient, type Client } from './client.ts';
+import { followed, keepUp, moved, Outdated, routesAlike, staysBehind } from './moving.ts';
 import { acceptGreeting } from './settings.ts';
 
 export async function openSession(
   databases: ReadonlyMap<string, Database>,
   options: SessionOptions,
-): Promise<Session> {
+): Promise<ClientSession> {
   const access = new Access(databases, options.user);
   const database = access.choose(options.database);
   const lease = database.executor.lease();
   try {
     const initial = await acceptGreeting(database, lease, options.settings);
     return new ClientSession(
-      createClient(database, lease, initial, { access, notify: options.onNotice }),
+      createClient(database, lease, initial, {
+        access,
+        notify: options.onNotice,
+        probe: options.probe,
+      }),
     );
   } catch (error) {
     lease.close();
@@ -30,10 +37,8 @@ export async function openSession(
   }
 }
 
-class ClientSession implements Session {
+export class ClientSession implements Session {
   private busy = false;
-
-  private closed = false;
 
   constructor(private client: Client) {}
 
@@ -66,6 +71,11 @@ class ClientSession implements Session {
     return this.client.access.permitted;
   }
 
+  /** It is in a database that has been retired, and holds something there. */
+  get lingers(): boolean {
+    return this.client.database.standing.retired && staysBehind(this.client);
+  }
+
   use(database: string): void {
     this.client.access.choose(database);
   }
@@ -86,7 +96,8 @@ class ClientSession implements Session {
         message: 'cannot insert multiple commands into a prepared statement',
       });
     }
-    const compiled = cached(this.client, statement) ?? (await this.compile(statement));
+    if (this.client.database.standing.retired) this.become(followed(this.client));
+    const compiled = await this.compileToPrepare(statement);
     const { access, settings } = this.client;
     const preparedWith = { database: access.current, parser: settings.parser };
     return prepare(this.client, compiled, { ...statement, preparedWith }, parameterTypes);
@@ -94,18 +105,25 @@ class ClientSession implements Session {
 
   execute(statement: StatementText, options: ExecuteOptions): Promise<Outcome> {
     this.busy = true;
+    return this.client.database.standing.retired
+      ? this.executeAnew(statement, options)
+      : this.executeHere(statement, options);
+  }
+
+  private executeHere(statement: StatementText, options: ExecuteOptions): Promise<Outcome> {
+    this.client.censor = undefined;
     const { access, settings } = this.client;
+    // They were for the statement before it in the batch.
+    settings.endOverrides();
     const { preparedWith } = statement;
     if (preparedWith) {
       access.current = preparedWith.database;
       if (preparedWith.parser !== settings.parser)
         return this.executeReread(statement, preparedWith.parser, options);
     }
-    const known = cached(this.client, statement);
-    if (known) return execute(this.client, known, statement, options);
-    return this.compile(statement).then((compiled) =>
-      execute(this.client, compiled, statement, options),
-    );
+    const { detour } = this.client;
+    if (!detour) return this.run(statement, options);
+    return runDetoured(this.client, detour, statement, options, () => this.run(statement, options));
   }
 
   async fail(): Promise<void> {
@@ -133,12 +151,14 @@ class ClientSession implements Session {
   }
 
   async close(): Promise<void> {
-    this.closed = true;
+    this.client.closed = true;
     // Once one source has committed the others must too, whether or not anyone waits to hear it.
     const { committing } = this.client.transaction;
     if (committing) this.client.lease.cancel();
     await committing;
+    this.client.transaction.cursors.close(undefined);
     this.client.lease.close();
+    this.client.transaction.schema.discard();
     for (const done of this.client.whenDone.splice(0)) done();
   }
 
@@ -150,41 +170,77 @@ class ClientSession implements Session {
     return this.execute(reread(statement, before, this.client.settings.parser), options);
   }
 
-  /** Takes the client to whichever logical database the statement is about. */
-  private async compile(text: StatementText): Promise<Compiled> {
-    const compiled = await compileChecked(this.client, text);
-    if (compiled.kind !== 'elsewhere') return compiled;
-    this.moveTo(compiled.database);
-    return cached(this.client, text) ?? this.compile(text);
+  private run(text: StatementText, options: ExecuteOptions): Promise<Outcome> {
+    const known = cached(this.client, text);
+    if (known) return execute(this.client, known, text, options);
+    return this.compileToRun(text, options).then((compiled) => {
+      if (compiled.kind !== 'elsewhere') {
+        const running = execute(this.client, compiled, text, options);
+        return running.catch((error: unknown) => this.retry(error, text, options));
+      }
+      this.moveTo(compiled.database);
+      return this.execute(text, options);
+    });
   }
 
+  private async compileToRun(
+    text: StatementText,
+    options: ExecuteOptions,
+  ): Promise<Compiled | Elsewhere> {
+    const { client } = this;
+    return (await planLongInsert(client, text, options)) ?? compileChecked(client, text);
+  }
+
+  private async compileToPrepare(text: StatementText): Promise<Compiled> {
+    const { client } = this;
+    if (client.detour) await steerToDescribe(client, client.detour, text);
+    const compiled = cached(client, text) ?? (await compileChecked(client, text));
+    if (compiled.kind !== 'elsewhere') return compiled;
+    this.moveTo(compiled.database);
+    return this.compileToPrepare(text);
+  }
+
+  /** Takes the client to the logical database that a statement is about. */
   private moveTo(database: Database): void {
-    const old = this.client;
-    const { lease, settings, transaction } = old;
-    if (lease.firstEnlisted !== undefined || lease.keeps) {
-      const held = lease.keeps ? 'temporary tables or locks' : 'a transaction';
-      throw new Refusal(
-        `a statement on "${database.name}" while this connection has ${held} in "${old.database.name}"`,
-        'Use a connection for each logical database.',
-      );
+    this.become(moved(this.client, database));
+  }
+
+  private become(client: Client): void {
+    if (this.client.closed) client.lease.close();
+    client.closed = this.client.closed === true;
+    this.client = client;
+  }
+
+  /** For a client whose database has been configured anew. */
+  private async executeAnew(statement: StatementText, options: ExecuteOptions): Promise<Outcome> {
+    this.become(followed(this.client));
+    const { client } = this;
+    if (!client.database.standing.retired) return this.executeHere(statement, options);
+    if (routesAlike(client)) keepUp(client);
+    else {
+      const [ast] = client.settings.parser.parse(statement.sql).statements;
+      if (ast && ast.kind !== 'transaction') throw this.outdated();
     }
-    const moved = (this.client = createClient(
-      database,
-      database.executor.lease(),
-      settings.initial,
-      old,
-    ));
-    moved.settings.restore(settings.state);
-    moved.settings.lastDrawn = settings.lastDrawn;
-    if (transaction.state === 'open') moved.transaction.begin('open', transaction.steps);
-    moved.transaction.ahead = transaction.ahead;
-    lease.close();
-    if (this.closed) moved.lease.close();
+    return this.executeHere(statement, options);
+  }
+
+  /** DDL has waited for its turn, and the rules have changed meanwhile. */
+  private retry(error: unknown, text: StatementText, options: ExecuteOptions): Promise<Outcome> {
+    if (!(error instanceof Outdated)) throw error;
+    this.become(followed(this.client));
+    if (this.client.database.standing.retired) throw this.outdated();
+    return this.execute(text, options);
+  }
+
+  private outdated(): SqlError {
+    const error = new Outdated(this.client);
+    this.client.transaction.noteError(error.diagnostic.code);
+    return error;
   }
 
   private keepAndRest(): Promise<void> | undefined {
-    const { transaction, drawn } = this.client;
-    const keeping = transaction.state === 'none' ? drawn.keep() : undefined;
+    const { lease, drawn } = this.client;
+    const keeping = lease.enlistment ? undefined : drawn.keep();
     if (keeping) return keeping.then(() => this.rest());
     this.rest();
     return undefined;

@@ -1,5 +1,6 @@
 import type { Lease, Settings, SqlParser } from '@shardloom/spi';
 import type { Database } from '../database.ts';
+import { connectAny } from '../run/without-home.ts';
 
 export interface SettingsState {
   /** In force now. */
@@ -8,24 +9,24 @@ export interface SettingsState {
   readonly durable: Settings;
 }
 
-/** The settings of a client's greeting, as the home server spells them. */
+/** The settings of a client's greeting, as a server spells them. */
 export async function acceptGreeting(
   database: Database,
   lease: Lease,
   sent: Settings,
 ): Promise<Settings> {
-  const { greetings, dialect, home, executor } = database;
+  const { greetings, dialect, executor } = database;
   const key = JSON.stringify([...sent]);
   const known = greetings.get(key);
   if (known) return known;
   const greeting = dialect.settings.greet?.(sent, executor.serverSettings) ?? sent;
   lease.settings = greeting;
-  await lease.connect([home]);
+  const source = await connectAny({ database, lease });
   const accepted = await dialect.settings.read(
-    (sql) => lease.query(home, sql),
+    (sql) => lease.query(source, sql),
     [...greeting.keys()],
   );
-  lease.noteSettings(home, accepted);
+  lease.noteSettings(source, accepted);
   lease.release();
   greetings.set(key, accepted);
   return accepted;
@@ -46,7 +47,7 @@ export class SessionSettings {
   lastDrawn = '0';
 
   constructor(
-    private readonly database: Database,
+    public database: Database,
     private readonly lease: Lease,
     readonly initial: Settings,
   ) {

@@ -1,21 +1,14 @@
-import type { Dialect, Lease } from '@shardloom/spi';
-import { SqlError } from '@shardloom/spi';
+import type { Dialect, Lease, Probe } from '@shardloom/spi';
+import { allFinished, SqlError } from '@shardloom/spi';
 import { Cursors } from './cursors.ts';
-import type { SchemaView } from './schema-view.ts';
+import type { SchemaChanges } from './schema-view.ts';
 import type { SessionSettings, SettingsState } from './settings.ts';
+import { plainBegin, Steps, type Mode, type Savepoint, type Step } from './steps.ts';
 
-/** A statement that a source must run if it joins the transaction later. */
-export type Step = { readonly sql: string } & (
-  | { readonly kind: 'mode' | 'constraints' | 'statement' }
-  | {
-      readonly kind: 'savepoint';
-      readonly name: string;
-      readonly settings: SettingsState;
-      readonly cursors: number;
-    }
-);
+const impliedBegin: Mode = { ...plainBegin, begins: { implied: true } };
 
-const statementSavepoint = 'SAVEPOINT shardloom_statement';
+export const ownSavepoint = 'shardloom_statement';
+const statementSavepoint = `SAVEPOINT ${ownSavepoint}`;
 
 /** A client's transaction. BEGIN reaches a source only with the first statement that needs it. */
 export class Transaction {
@@ -27,13 +20,17 @@ export class Transaction {
   readonly cursors = new Cursors();
   /** When it began by the clock of its first source, once that has been asked. */
   time: number | undefined;
-  steps: readonly Step[] = [];
+  steps = new Steps();
   /** Modes that were set ahead of it, for the next transaction alone. */
-  ahead: readonly Step[] = [];
+  ahead: readonly Mode[] = [];
+  /** Those of them that it took, until a statement of it has failed at work on a table. */
+  private unspent: readonly Mode[] = [];
   /** A server has said that it rolled its part back. */
-  doomed = false;
+  private doomed = false;
   /** It was lost with a connection, and the client would go on as if it were not. */
   lost = false;
+  /** Why a failed transaction could not keep its savepoints. */
+  private ruin: Error | undefined;
   private settingsBefore: SettingsState;
   private readonly blocks: boolean;
 
@@ -41,7 +38,8 @@ export class Transaction {
     private readonly dialect: Dialect,
     private readonly lease: Lease,
     private readonly settings: SessionSettings,
-    private readonly schema: SchemaView,
+    public schema: SchemaChanges,
+    private readonly probe?: Probe,
   ) {
     this.settingsBefore = settings.state;
     this.blocks = dialect.transactions === 'blocks';
@@ -60,12 +58,16 @@ export class Transaction {
     if (this.state !== 'none') return;
     const { autocommit } = this.dialect.settings.roles;
     if (this.lease.locked.length === 0 || autocommit === undefined) {
-      this.begin(state, [{ kind: 'mode', sql: 'BEGIN' }]);
+      this.begin(state, [this.settings.autocommit ? plainBegin : impliedBegin]);
       return;
     }
     // BEGIN would release the client's table locks.
     this.settings.override(autocommit, '0');
     this.begin(state, []);
+  }
+
+  setAhead(mode: Mode): void {
+    this.ahead = [...this.ahead.filter(({ sql }) => sql !== mode.sql), mode];
   }
 
   /** Comes before any statement on a table, which may begin a transaction by itself. */
@@ -77,17 +79,25 @@ export class Transaction {
   /** Comes before a statement that writes in several steps, so that a failure can undo them all. */
   atomically(): Promise<void> | undefined {
     this.ensure();
-    if (this.blocks || this.state !== 'open' || this.steps.at(-1)?.kind === 'statement')
+    if (this.blocks || this.state !== 'open' || this.steps.last?.kind === 'statement')
       return undefined;
     return this.add({ kind: 'statement', sql: statementSavepoint });
   }
 
+  /** Hears the SQLSTATE of a statement that a server has failed. */
+  noteError(code: string): void {
+    // This one means that the server has given up its transaction.
+    if (code === '40001' && this.state === 'open') this.doomed = true;
+    // These classes are found before any table is opened.
+    if (!/^(42|25|3D)/.test(code)) this.unspent = [];
+  }
+
   /** Undoes as much as the error would have undone on one database. */
   async fail(): Promise<void> {
-    if (this.state === 'batch') await this.rollback();
+    if (this.state === 'batch') await this.failBatch();
     else if (this.state === 'none') await this.schema.publish();
-    else if (this.blocks) this.state = 'failed';
-    else await this.failStatement();
+    else if (!this.blocks) await this.failStatement();
+    else if (this.state === 'open') await this.failBlock();
   }
 
   /** Ends a transaction that lasts only for its batch. */
@@ -100,22 +110,22 @@ export class Transaction {
   followServers(): Promise<void> | undefined {
     const { lease } = this;
     if (this.blocks) return undefined;
-    if (this.state === 'none') {
-      if (lease.adopt()) this.begin('open', [{ kind: 'mode', sql: 'BEGIN' }]);
-      return undefined;
-    }
+    if (this.state === 'none') return lease.adopt() ? this.beginWithServer() : undefined;
     return lease.dropout === 'ended' ? this.endWithServer() : undefined;
   }
 
   /** Forgets what was kept for one statement. */
   rest(): void {
-    if (this.steps.at(-1)?.kind === 'statement') this.record(this.steps.slice(0, -1));
+    const { last } = this.steps;
+    if (last?.kind === 'statement') this.steps.remove(last);
   }
 
   begin(state: 'batch' | 'open', steps: readonly Step[]): void {
     this.state = state;
     this.settingsBefore = this.settings.state;
-    this.record([...this.ahead, ...steps]);
+    this.steps = new Steps([...this.ahead, ...steps]);
+    this.lease.enlistment = this.steps.all;
+    this.unspent = this.ahead;
     this.ahead = [];
   }
 
@@ -128,17 +138,50 @@ export class Transaction {
   async rollback(): Promise<void> {
     this.leave();
     this.schema.discard();
-    await this.lease.rollback();
+    await this.end('rollback');
   }
 
   async add(step: Step): Promise<void> {
     await this.lease.runOnEnlisted(step.sql);
-    this.record([...this.steps, step]);
+    this.steps.push(step);
   }
 
-  record(steps: readonly Step[]): void {
-    this.steps = steps;
-    this.lease.enlistment = steps.map(({ sql }) => sql);
+  async rollBackTo(savepoint: Savepoint): Promise<void> {
+    if (this.ruin) throw this.ruin;
+    this.cursors.closeSince(savepoint.cursors);
+    await this.lease.runOnEnlisted(`ROLLBACK TO ${savepoint.sql}`);
+    this.steps.rollBackTo(savepoint);
+    if (!this.blocks) return;
+    this.settings.restore(savepoint.settings);
+    this.schema.noteChange([]);
+  }
+
+  private failBatch(): Promise<void> {
+    this.ahead = this.unspent;
+    return this.rollback();
+  }
+
+  /** One server drops its locks with the error, back to the last savepoint, and so must all. */
+  private async failBlock(): Promise<void> {
+    this.state = 'failed';
+    const savepoint = this.steps.lastSavepoint;
+    if (savepoint) {
+      await this.rollBackTo(savepoint).catch((error: unknown) => {
+        this.ruin = error instanceof Error ? error : new Error(String(error));
+      });
+      if (!this.ruin) return;
+    } else this.steps = new Steps(this.steps.modes.filter((mode) => mode.inherited));
+    this.cursors.closeSince(0);
+    this.settings.restore(this.settingsBefore);
+    await this.end('rollback');
+  }
+
+  private async beginWithServer(): Promise<void> {
+    const { lease, settings } = this;
+    // With autocommit off, taking table locks has begun it on every source that holds them.
+    const locked = settings.autocommit ? [] : lease.locked;
+    this.begin('open', locked.length > 0 ? [] : [plainBegin]);
+    await allFinished(locked.map((name) => lease.enlist(name)));
   }
 
   private async endWithServer(): Promise<void> {
@@ -152,7 +195,7 @@ export class Transaction {
 
   private async failStatement(): Promise<void> {
     const { lease } = this;
-    if (!this.doomed && !lease.dropout && this.steps.at(-1)?.kind === 'statement') {
+    if (!this.doomed && !lease.dropout && this.steps.last?.kind === 'statement') {
       await lease
         .runOnEnlisted(`ROLLBACK TO ${statementSavepoint}`)
         .catch(() => (this.lost = true));
@@ -163,8 +206,10 @@ export class Transaction {
 
   private async commitAndPublish(): Promise<void> {
     const { durable } = this.settings.state;
+    const held = this.cursors.hold();
     this.leave();
-    await this.lease.commit().catch((error: unknown) => {
+    await this.end('commit').catch((error: unknown) => {
+      for (const name of held) this.cursors.close(name);
       if (!(error instanceof SqlError)) throw error;
       // Deferred constraints are checked now, and a shard reports them under its own names.
       const catalog = this.schema.latestCatalog;
@@ -174,11 +219,18 @@ export class Transaction {
     await this.schema.publish();
   }
 
+  private end(verdict: 'commit' | 'rollback'): Promise<void> {
+    const { lease, probe } = this;
+    if (!probe || lease.firstEnlisted === undefined) return lease[verdict]();
+    return probe.ending(verdict, lease.enlistedCount, lease[verdict]());
+  }
+
   private leave(): void {
     this.state = 'none';
     this.ended++;
     this.time = undefined;
-    this.steps = [];
+    this.steps = new Steps();
+    this.ruin = undefined;
     this.doomed = false;
     this.cursors.closeSince(0);
     if (this.blocks) this.settings.restore(this.settingsBefore);

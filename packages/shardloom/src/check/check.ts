@@ -2,12 +2,16 @@ import type { Configuration } from '@shardloom/config';
 import type { Kernel } from '@shardloom/kernel';
 import { startProxy } from '@shardloom/proxy';
 import { SqlError, type Logger, type Plugin } from '@shardloom/spi';
-import { proxyOptions } from '../serve.ts';
+import { configureTelemetry } from '../observed.ts';
+import { proxyOptions } from '../proxy-options.ts';
 import { standardPlugins } from '../standard.ts';
+import { asRegistered } from '../start.ts';
 import { checkTable } from './check-table.ts';
 import { counted, linesOf, note, ok, printable, type Finding } from './finding.ts';
 import { openDatabase, type Opened } from './open.ts';
+import { checkProtected } from './protected.ts';
 import { placedTables } from './tables.ts';
+import { unfinishedDdl } from './unfinished-ddl.ts';
 
 export interface CheckOptions {
   readonly configuration: Configuration;
@@ -20,11 +24,15 @@ export interface CheckOptions {
 
 /** Prints its findings as it goes, and gives the number of faults. It changes nothing. */
 export async function check(options: CheckOptions): Promise<number> {
-  const { configuration, placement, print } = options;
+  const { placement, print } = options;
   const plugins = [...standardPlugins, ...options.plugins];
   const logged: string[] = [];
-  const keep = (_: object, message: string): void => void logged.push(message);
+  function keep(fields: { dataSource?: string; cause?: string }, message: string): void {
+    const { dataSource, cause } = fields;
+    logged.push(dataSource && cause ? `${message}: "${dataSource}": ${cause}` : message);
+  }
   const logger: Logger = { info: () => undefined, warn: keep, error: keep };
+  const configuration = await asRegistered(options.configuration, { plugins, logger });
 
   const counts = { fault: 0, note: 0, ok: 0 };
   function report(findings: readonly Finding[]): void {
@@ -53,8 +61,10 @@ export async function check(options: CheckOptions): Promise<number> {
       print(`\nDatabase ${printable(name)}`);
       report(findings);
       for (const database of kernel?.databases ?? []) {
+        report(await unfinishedDdl(database));
         for (const table of placedTables(database))
           report(await checkTable(database, table, placement));
+        report(checkProtected(database));
       }
     }
   } finally {
@@ -72,13 +82,14 @@ async function rehearse(
 ): Promise<void> {
   const [first] = kernels;
   if (!first) return;
+  if (configuration.telemetry) configureTelemetry(configuration.telemetry, first.services);
   const dialects = [...new Set(kernels.flatMap((kernel) => kernel.dialects))];
+  const openSession = (): Promise<never> =>
+    Promise.reject(new SqlError({ code: '57P03', message: 'this is only a check' }));
   const proxy = await startProxy({
-    ...proxyOptions({ ...first, dialects }, configuration, logger),
+    ...proxyOptions({ kernel: { ...first, dialects }, openSession }, configuration, logger),
     host: '127.0.0.1',
     port: 0,
-    openSession: () =>
-      Promise.reject(new SqlError({ code: '57P03', message: 'this is only a check' })),
   });
   await proxy.close();
 }

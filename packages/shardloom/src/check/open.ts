@@ -2,7 +2,7 @@ import { createKernel, type Kernel, type KernelOptions } from '@shardloom/kernel
 import type { DatabaseConfig, ExecutorOptions, OpenExecutor } from '@shardloom/spi';
 import { messageOf, noSettings, SqlError } from '@shardloom/spi';
 import { standardStages } from '../standard.ts';
-import { fault, ok, type Finding } from './finding.ts';
+import { fault, note, ok, type Finding } from './finding.ts';
 
 export interface Opened {
   readonly name: string;
@@ -35,19 +35,22 @@ export async function openDatabase(
     return { name, kernel, findings };
   } catch (error) {
     if (!(error instanceof SqlError)) throw error;
-    findings.push(
-      anyFault() ? { level: 'note', text: 'its tables were not checked' } : fault(error.message),
-    );
+    findings.push(anyFault() ? note('its tables were not checked') : fault(error.message));
     return { name, kernel: undefined, findings };
   }
 }
 
-async function reach({ config, driver }: ExecutorOptions['sources'][number]): Promise<Finding> {
-  const source = `data source "${config.name}" at ${driver.address}`;
+async function reach({
+  config,
+  driver,
+  replica,
+}: ExecutorOptions['sources'][number]): Promise<Finding> {
+  const source = `${replica ? 'replica' : 'data source'} "${config.name}" at ${driver.address}`;
   try {
     (await driver.connect(noSettings)).close();
     return ok(`reached ${source}`);
   } catch (error) {
-    return fault(`cannot reach ${source}: ${messageOf(error)}`);
+    // The proxy starts without a replica, and reads elsewhere until it is back.
+    return (replica ? note : fault)(`cannot reach ${source}: ${messageOf(error)}`);
   }
 }

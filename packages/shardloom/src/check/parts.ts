@@ -1,5 +1,6 @@
 import type { DatabaseView } from '@shardloom/kernel';
 import type { TablePart } from '@shardloom/spi';
+import { keysMissingFrom } from '@shardloom/spi';
 import { fault, listOf, note, type Finding } from './finding.ts';
 import { groupBy } from './groups.ts';
 import type { Holder, PlacedTable } from './tables.ts';
@@ -74,7 +75,7 @@ export function noteLooseKeys({ logical: { placement }, shell, holders }: Placed
 
   const loose = (holders[0]?.found ?? model).parts.flatMap(({ unique }) => {
     if (!unique || unique.columns.some((name) => generated.includes(name))) return [];
-    const missing = keys.filter((key) => !unique.columns.map(lower).includes(key));
+    const missing = keysMissingFrom(placement, unique.columns);
     if (missing.length === 0 && !placement.hinted) return [];
     const columns = unique.columns.join(', ') || 'an expression';
     const local = `the unique key on (${columns}) holds only within each shard`;

@@ -1,9 +1,8 @@
-import type { DatabaseView } from '@shardloom/kernel';
+import { locator, type DatabaseView } from '@shardloom/kernel';
 import { allFinished, type Cell, type TableColumn } from '@shardloom/spi';
 import { SingleBar } from 'cli-progress';
 import { counted, fault, listOf, note, ok, printable, type Finding } from './finding.ts';
 import { groupBy } from './groups.ts';
-import { locator } from './locator.ts';
 import { scan } from './scan.ts';
 import { labelOf, type Holder, type PlacedTable } from './tables.ts';
 

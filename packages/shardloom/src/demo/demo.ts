@@ -6,7 +6,7 @@ import type { Kernel } from '@shardloom/kernel';
 import type { Logger, User } from '@shardloom/spi';
 import { ConfigError, drain, required } from '@shardloom/spi';
 import { serve, type Server } from '../serve.ts';
-import { queriesToTry, shopConfig, shopStatements } from './shop.ts';
+import { citiesCsv, queriesToTry, shopConfig, shopStatements } from './shop.ts';
 
 /** The version of what the demo keeps on disk. */
 const demoFormat = '1';
@@ -26,6 +26,11 @@ export async function startDemo(
       `${marker}: this demo data has format "${format}", and only ${demoFormat} is known`,
     );
   }
+
+  const files = join(directory, 'files');
+  // The folder is the user's to change once it exists.
+  if (await mkdir(files, { recursive: true }))
+    await writeFile(join(files, 'cities.csv'), citiesCsv);
 
   const configuration = parseConfig(shopConfig(directory), directory);
   async function beforeListening(kernel: Kernel): Promise<void> {
@@ -62,7 +67,8 @@ Shardloom is serving the database "shop" on 127.0.0.1:${port}. Connect with:
   psql postgresql://shardloom:shardloom@127.0.0.1:${port}/shop
 
 t_user, t_order and t_order_item are each split by user_id into four tables on two
-databases. t_product is copied to both. Try:
+databases. t_product is copied to both. Each file in ${join(dataDirectory, 'files')} is a
+table of the schema csv. Try:
 
 ${queriesToTry.map((query) => `  ${query}`).join('\n')}
 

@@ -15,12 +15,16 @@ export function shopConfig(directory: string): Record<string, string> {
   const algorithm = (name: string): string => `
       ${name}: { type: INLINE, props: { algorithm-expression: '${name}_\${user_id.intdiv(2).abs() % 2}' } }`;
   return {
-    'global.yaml': 'authority: { users: [{ user: shardloom, password: shardloom }] }',
+    'global.yaml': `
+authority: { users: [{ user: shardloom, password: shardloom }] }
+# Embedded databases cannot prepare transactions.
+transaction: { defaultType: LOCAL }`,
     'database-shop.yaml': `
 databaseName: shop
 dataSources:
   ds_0: { url: ${url('ds_0')} }
   ds_1: { url: ${url('ds_1')} }
+  csv: { url: 'file:files' }
 rules:
   - !SHARDING
     tables: ${sharded.map(table).join('')}
@@ -49,6 +53,13 @@ const customers = [
   'Lena',
 ];
 const cities = ['Lisbon', 'Nairobi', 'Osaka', 'Quito', 'Tallinn'];
+export const citiesCsv = `city,country,area_code
+Lisbon,Portugal,021
+Nairobi,Kenya,020
+Osaka,Japan,06
+Quito,Ecuador,02
+Tallinn,Estonia,
+`;
 const statuses = ['paid', 'shipped', 'new', 'paid', 'shipped', 'cancelled', 'paid'];
 const products = [
   { name: 'Loom', cents: 24_900 },
@@ -121,5 +132,6 @@ export const queriesToTry = [
   'SELECT * FROM t_order WHERE user_id = 7;',
   'SELECT status, count(*), avg(amount) FROM t_order GROUP BY status ORDER BY 2 DESC;',
   'SELECT u.name, o.amount FROM t_order o JOIN t_user u USING (user_id) ORDER BY 2 DESC LIMIT 5;',
+  'SELECT u.name, c.country FROM t_user u JOIN csv.cities c USING (city);',
   'PREVIEW SELECT * FROM t_order WHERE user_id IN (1, 2);',
 ];

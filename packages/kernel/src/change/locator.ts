@@ -1,6 +1,6 @@
-import type { DatabaseView } from '@shardloom/kernel';
 import type { Cell, Key, LogicalTable, Parameter, TableColumn, Values } from '@shardloom/spi';
-import { noSettings, SqlError } from '@shardloom/spi';
+import { keyReaderOf, noSettings, SqlError } from '@shardloom/spi';
+import type { DatabaseView } from '../kernel.ts';
 
 /** The positions of the nodes where a row belongs. Unset if that cannot be told. */
 export type Locate = (row: readonly Cell[]) => ReadonlySet<number> | undefined;
@@ -9,15 +9,15 @@ const nowhere: ReadonlySet<number> = new Set();
 
 /** Reads stored keys as the fields of a load are read. `columns` has one for each of the keys. */
 export function locator(
-  { dialect, decorators, executor }: DatabaseView,
+  { dialect, decorators, executor }: Pick<DatabaseView, 'dialect' | 'decorators' | 'executor'>,
   table: LogicalTable,
   columns: readonly TableColumn[],
 ): Locate {
-  const readers = columns.map(({ type }, index) => {
+  const readers = columns.map((column, index) => {
     const operand = { kind: 'parameter', index } as const;
-    const assigned = dialect.semantics.keyReader(operand, type, 'assign');
+    const assigned = keyReaderOf(dialect.semantics, operand, column, 'assign');
     // An insert cannot be trusted to store some values, such as 0 in a counter, that a query finds.
-    const compared = dialect.semantics.keyReader(operand, type, 'compare');
+    const compared = keyReaderOf(dialect.semantics, operand, column, 'compare');
     return (values: Values): Key | undefined => assigned(values) ?? compared(values);
   });
 
