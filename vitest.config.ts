@@ -1,15 +1,37 @@
-import { defineConfig } from 'vitest/config';
+import { availableParallelism } from 'node:os';
+import { defaultExclude, defineConfig } from 'vitest/config';
 
-export default defineConfig({
+/** Suites that wait out crashes and timeouts, or run whole outside tools. They have `npm run test:slow`. */
+const slow = [
+  'control/cluster',
+  'mysql/ddl-journal',
+  'restore',
+  'sysbench',
+  'transactions/{faults,pools,tpc-b,types}',
+].map((name) => `packages/e2e/test/${name}.test.ts`);
+
+function filesFor(mode: string): { include: string[]; exclude?: string[] } {
+  const all = ['{packages,plugins}/*/test/**/*.test.ts'];
+  if (mode === 'slow') return { include: slow };
+  return mode === 'quick'
+    ? { include: all, exclude: [...defaultExclude, ...slow] }
+    : { include: all };
+}
+
+export default defineConfig(({ mode }) => ({
   // Workspace packages resolve to their source, so a test never sees a stale build.
   ssr: { resolve: { conditions: ['shardloom-source', 'node'] } },
   test: {
-    include: ['{packages,plugins}/*/test/**/*.test.ts'],
+    // The oracle's explanation is inside the value that an assertion prints.
+    chaiConfig: { truncateThreshold: 2000 },
+    ...filesFor(mode),
+    // A worker keeps its modules from file to file, and with them the servers that suites share.
+    isolate: false,
     // A file that loops over the servers it finds is empty where there are none.
     passWithNoTests: process.env.CI !== 'true',
-    // One more than by default, since a suite spends much of its time waiting for a server.
-    maxWorkers: '100%',
+    // More than there are cores, since a suite spends much of its time waiting for a server.
+    maxWorkers: availableParallelism() + 1,
     testTimeout: 60_000,
     hookTimeout: 180_000,
   },
-});
+}));

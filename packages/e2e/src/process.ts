@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 
-const executable = join(import.meta.dirname, '../../shardloom/dist/bin.js');
+const built = join(import.meta.dirname, '../../../dist/bin.js');
 
 export interface Running {
   readonly pid: number;
@@ -16,7 +16,7 @@ export interface Running {
 }
 
 /** Runs the built executable, as a user would. */
-export function runShardloom(args: readonly string[]): Running {
+export function runShardloom(args: readonly string[], executable = built): Running {
   const child = spawn(process.execPath, [executable, ...args], {
     stdio: ['ignore', 'pipe', 'pipe'],
   });

@@ -132,7 +132,7 @@ describe.runIf(postgres)('shards that exist in PostgreSQL', () => {
 
     const [first, second] = await Promise.all([start(), start()]);
     const schemaOf = async (endpoint) => {
-      const hidden = ['-T', '*_[01]', '-T', '*_[01]_*', '-T', 'shardloom_*'];
+      const hidden = ['-T', '*_[01]', '-T', '*_[01]_*', '-T', 'shardloom_*', '-N', 'shardloom_xa'];
       return (await runTool('pg_dump', endpoint, ['-s', ...hidden])).stdout.replace(/^\\.*/gm, '');
     };
     expect(await schemaOf(endpoints[0])).toBe(await schemaOf(endpoints[2]));

@@ -1,8 +1,8 @@
 import { pick, values } from './layouts.ts';
 
-/** A shard, a physical database, or one of Shardloom's own tables. */
+/** A shard, a physical database, or one of Shardloom's own tables. A plan may quote the facade's filter. */
 export const physicalName =
-  /(?<!curren|wai)t_(user|order|item|event|tag)_\d|d\d+_shop_\d|shardloom_seq/;
+  /(?<!curren|wai)t_(user|order|item|event|tag)_\d|d\d+_shop_\d|shardloom_(seq|commit|empty|waiting)|(?<!')shardloom_xa/;
 
 const rows = (bytes) => [
   "INSERT INTO t_country VALUES ('PT', 'Portugal'), ('KE', 'Kenya')",

@@ -33,6 +33,27 @@ describe.skipIf(!postgres).each(Object.keys(layouts))('tools see one database, %
     }
   });
 
+  test('the schema and branches of two-phase commits are out of reach', async () => {
+    for (const sql of [
+      'TABLE shardloom_xa.shardloom_commit_v1',
+      'TRUNCATE shardloom_xa.shardloom_commit_v1',
+      'CREATE TABLE shardloom_xa.mine (n int)',
+      'CREATE VIEW shardloom_xa.mine AS SELECT 1',
+      'DROP SCHEMA shardloom_xa CASCADE',
+      'ALTER SCHEMA shardloom_xa RENAME TO mine',
+      'ALTER TABLE t_note SET SCHEMA shardloom_xa',
+      'REVOKE ALL ON ALL TABLES IN SCHEMA shardloom_xa FROM PUBLIC',
+      "DO 'BEGIN DROP SCHEMA shardloom_xa CASCADE; END'",
+    ])
+      await expect.soft(shop.rows(sql), sql).rejects.toThrow(/its own/);
+    const home = await shop.connect({}, shop.shards[0]);
+    const gids = [`shardloom1_${shop.shards[0].database}`, `other_${shop.shards[0].database}`];
+    for (const gid of gids) await home.query(`BEGIN; PREPARE TRANSACTION '${gid}'`);
+    const seen = await shop.rows('SELECT gid FROM pg_prepared_xacts');
+    for (const gid of gids) await home.query(`ROLLBACK PREPARED '${gid}'`);
+    expect(seen).toEqual([[gids[1]]]);
+  });
+
   test('a catalog query may take any shape', async () => {
     for (const sql of [
       `SELECT relname, tableoid, pg_typeof(pg_class), xmin IS NULL FROM pg_class WHERE ${own}`,
@@ -96,7 +117,21 @@ describe.skipIf(!postgres).each(Object.keys(layouts))('tools see one database, %
   test('psql describes it as it does a plain one', async () => {
     const tables = ['t_user', 't_order', 't_item', 't_event', 't_country', 'v_large'];
     const input = [
-      ...['dt', 'd', 'di', 'ds', 'dv', 'dT', 'dp', 'df', 'dd', 'd t_*'].map((name) => `\\${name}`),
+      ...[
+        'dt',
+        'd',
+        'di',
+        'ds',
+        'dv',
+        'dT',
+        'dp',
+        'df',
+        'dd',
+        'd t_*',
+        'dn+',
+        'dt *.[^p]*',
+        'di *.*_pkey',
+      ].map((name) => `\\${name}`),
       ...tables.map((name) => `\\d+ ${name}`),
       'COPY (SELECT tablename FROM pg_tables ORDER BY 1) TO STDOUT;',
       'COPY pg_enum (enumlabel) TO STDOUT;',

@@ -70,13 +70,13 @@ async function runAll({ connect }, endpoint, statements) {
   }
 }
 
-async function folderFor({ urlOf }, shards, global = {}) {
+async function folderFor({ urlOf }, shards, global = {}, ownRules = rules) {
   const folder = await mkdtemp(join(scratch, 'config-'));
   const sources = shards.map((shard, index) => {
     const { user: username, password } = shard;
     return `ds_${index}: ${JSON.stringify({ url: `${urlOf(shard)}?tcpKeepAlive=true`, username, password })}`;
   });
-  const database = `databaseName: shop\ndataSources: { ${sources.join(', ')} }\nrules: ${rules}`;
+  const database = `databaseName: shop\ndataSources: { ${sources.join(', ')} }\nrules: ${ownRules}`;
   await writeFile(join(folder, 'database-shop.yaml'), database);
   const authority = { users: [{ user: 'a', password: 'b' }] };
   await writeFile(join(folder, 'global.yaml'), JSON.stringify({ authority, ...global }));
@@ -196,6 +196,22 @@ describe.runIf(postgres)('check', () => {
     expect(output).not.toContain('hunter2');
   });
 
+  test('only notes a replica that is down', async () => {
+    const [primary, shadow] = await newShards('groups');
+    const groups = `
+  - !READWRITE_SPLITTING { dataSourceGroups: { rw: { writeDataSourceName: ds_0, readDataSourceNames: [ds_2] } } }
+  - !SHADOW { dataSources: { sh: { productionDataSourceName: rw, shadowDataSourceName: ds_1 } } }
+  - !BROADCAST { tables: [t_country] }`;
+    await runAll(onPostgres, primary, ['CREATE TABLE t_country (code text)']);
+    const shards = [primary, shadow, { ...primary, port: await freePort() }];
+    const folder = await folderFor(onPostgres, shards, {}, groups);
+    const { status, notes, output } = await shardloom('check', '--config', folder, '--placement');
+    expect(status, output).toBe(0);
+    expect(notes).toContainEqual(expect.stringMatching(/^cannot reach replica "ds_2"/));
+    expect(notes).toContainEqual(expect.stringMatching(/out of the rotation: "ds_2"/));
+    expect(output).toContain('t_country: 1 node with one schema');
+  });
+
   test('gives the order of sources that existing auto tables follow, and makes no shell', async () => {
     const shards = await newShards('order');
     for (const n of [0, 1, 2, 3])
@@ -268,3 +284,33 @@ test.each(dialects.slice(0, 2))(
     });
   },
 );
+
+test.runIf(postgres)('check finds the names that an encrypt or mask rule misspells', async () => {
+  const shard = await (await onPostgres.server()).createDatabase('misspelt');
+  await runAll(onPostgres, shard, [
+    'CREATE TABLE t_user (phone text, pin_cipher text, email text)',
+  ]);
+  const protecting = `
+  - !ENCRYPT
+    tables:
+      t_user:
+        columns:
+          fone: { cipher: { name: fone_cipher, encryptorName: aes } }
+          pin: { cipher: { name: pin_cipher, encryptorName: aes } }
+    encryptors: { aes: { type: AES, props: { aes-key-value: abc } } }
+  - !MASK
+    tables:
+      t_user: { columns: { mail: { maskAlgorithm: md5 }, pin: { maskAlgorithm: md5 } } }
+      t_usr: { columns: { email: { maskAlgorithm: md5 } } }
+    maskAlgorithms: { md5: { type: MD5 } }
+`;
+  const folder = await folderFor(onPostgres, [shard], {}, protecting);
+  expect(await shardloom('check', '--config', folder)).toMatchObject({
+    status: 1,
+    faults: [
+      't_user: it lacks "fone_cipher", which the encrypted column "fone" is stored in',
+      't_user: it has no column "mail" to mask',
+    ],
+    notes: expect.arrayContaining(['t_usr: a rule protects it, but there is no such table']),
+  });
+});

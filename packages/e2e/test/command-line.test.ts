@@ -136,7 +136,7 @@ describe('demo', () => {
       (await pool.query('SELECT count(*)::int FROM t_order')).rows[0].count;
     await withDemo(async (pool, welcome) => {
       const suggested = welcome.match(/(?<=^ {2})(SELECT|PREVIEW).*/gm);
-      expect(suggested).toHaveLength(4);
+      expect(suggested).toHaveLength(5);
       for (const sql of suggested) expect((await pool.query(sql)).rowCount).toBeGreaterThan(0);
       expect((await pool.query('PREVIEW SELECT * FROM t_order')).rowCount).toBe(4);
       expect(

@@ -33,10 +33,56 @@ describe.skipIf(!postgres)('a cursor over shards', () => {
     }
   });
 
-  test('is refused whatever needs more than that', async () => {
-    await shop.refuses('DECLARE c CURSOR WITH HOLD FOR TABLE t_order', /WITH HOLD/);
-    await shop.same('BEGIN; DECLARE c SCROLL CURSOR FOR TABLE t_order');
-    await shop.refuses('FETCH BACKWARD 2 c', /forward/);
-    await shop.same('ROLLBACK');
+  const script = async (...steps) => {
+    for (const sql of steps) {
+      await (sql.startsWith('!')
+        ? shop.fails(sql.slice(1))
+        : shop.same(sql, undefined, { ordered: true }));
+    }
+  };
+  const orders = 'FOR SELECT order_id FROM t_order ORDER BY 1';
+
+  test('with SCROLL goes every way, also through rows that are kept in a file', async () => {
+    const moves = `0; PRIOR; 3; 0; BACKWARD 2; BACKWARD 5; NEXT; ABSOLUTE 30; -4; RELATIVE -3; RELATIVE 0;
+      BACKWARD -2; LAST; NEXT; 0; NEXT; PRIOR; ABSOLUTE -40; ABSOLUTE -41; FIRST; ALL; BACKWARD ALL;
+      RELATIVE 99; RELATIVE -2; ABSOLUTE 99; BACKWARD 1; ABSOLUTE 0; RELATIVE -1; 40; 0; RELATIVE -40; 2`;
+    const wide = "FOR SELECT order_id, repeat('x', 30000) FROM t_order ORDER BY 1";
+    await script('BEGIN', `DECLARE c SCROLL CURSOR ${wide}`);
+    for (const command of ['FETCH', 'MOVE'])
+      await script(...moves.split(';').map((move) => `${command} ${move} FROM c`));
+    await script('ROLLBACK');
+  });
+
+  test('without SCROLL only goes forward', async () => {
+    for (const back of ['PRIOR', 'ABSOLUTE 7', '0']) {
+      await script(`BEGIN; DECLARE c NO SCROLL CURSOR ${orders}`, 'FETCH FIRST c');
+      await script('FETCH RELATIVE 2 c', 'FETCH ABSOLUTE 7 c', 'MOVE 0 c');
+      await script(`!FETCH ${back} c`, 'ROLLBACK');
+    }
+    await script(`BEGIN; DECLARE c CURSOR ${orders}`);
+    await shop.refuses('FETCH BACKWARD 2 c', /move back/);
+    await script('ROLLBACK');
+  });
+
+  test('WITH HOLD outlasts its transaction if that commits', () =>
+    script(
+      ...[
+        `DECLARE a CURSOR WITH HOLD ${orders}`,
+        'FETCH 2 a',
+        '!DECLARE a CURSOR WITH HOLD FOR SELECT 1',
+        '!SELECT 1 / 0',
+        'FETCH a',
+      ],
+      ...['BEGIN', `DECLARE b SCROLL CURSOR WITH HOLD ${orders}`, 'FETCH 3 b', 'COMMIT'],
+      ...['BEGIN', `DECLARE c CURSOR WITH HOLD ${orders}`, 'FETCH a', 'ROLLBACK', '!FETCH c'],
+      ...['FETCH a', 'FETCH PRIOR b', 'CLOSE b', '!FETCH b', 'DISCARD ALL', '!FETCH a'],
+    ));
+
+  test('is refused in WHERE CURRENT OF', async () => {
+    for (const table of ['t_order', 't_note']) {
+      await script('BEGIN; DECLARE c CURSOR FOR SELECT 1 FROM t_order WHERE user_id = 1; MOVE c');
+      await shop.refuses(`DELETE FROM ${table} WHERE CURRENT OF c`, /CURRENT OF/);
+      await script('ROLLBACK');
+    }
   });
 });

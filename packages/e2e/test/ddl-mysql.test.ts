@@ -5,13 +5,11 @@ import {
   runMysqlProgram,
 } from '@shardloom/testkit';
 import { afterEach, describe, expect, test } from 'vitest';
-import { layouts, values } from './layouts.ts';
+import { dealLayouts, layouts, values } from './layouts.ts';
 import { flavours, rows, useShop } from './mysql/shop.ts';
 
 const client = findMariadbClient();
-const cases = flavours.flatMap((flavour) =>
-  Object.keys(layouts).map((layout) => [flavour, layout]),
-);
+const cases = dealLayouts(flavours);
 
 /** A dump has t_item before the t_user that it refers to. */
 const original = [

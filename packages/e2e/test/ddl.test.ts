@@ -212,6 +212,9 @@ describe.runIf(postgres).each(Object.entries(layouts))('DDL, sharding %s', (_, r
     );
     await shop.refuses('ALTER TABLE t_country ADD seen_at text DEFAULT far()', /far/);
     await shop.refuses('SELECT here() FROM t_order', /here/);
+    await shop.same(stable('bare', 'current_catalog') + stable('release', 'version()'));
+    await shop.refuses('SELECT bare() FROM t_order WHERE user_id = 1', /current_catalog/);
+    await shop.same('SELECT release() FROM t_order');
     await shop.same(
       'CREATE VIEW countries AS SELECT code, name FROM t_country; SELECT * FROM countries',
     );

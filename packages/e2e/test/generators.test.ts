@@ -52,10 +52,24 @@ function generates(rows, placeholder) {
     expect(new Set(tokens.filter((token) => /^[0-9a-f]{32}$/.test(token))).size).toBe(2);
   });
 
+  test('the rows of a query get keys too', async () => {
+    await rows('INSERT INTO t_token (n) SELECT n + 100 FROM t_order');
+    const tokens = await rows('SELECT DISTINCT token FROM t_token WHERE n > 100');
+    expect(tokens).toHaveLength(12);
+  });
+
   test('the time that places a row is the time that it is given', async () => {
     await rows('INSERT INTO t_log (again) VALUES (CURRENT_TIMESTAMP(6))');
     await rows('INSERT INTO t_log VALUES (CURRENT_TIMESTAMP(6), CURRENT_TIMESTAMP(6))');
     expect(await rows('SELECT 1 FROM t_log WHERE seen = again')).toHaveLength(2);
+  });
+
+  test('a row moves with its time', async () => {
+    await rows(`INSERT INTO t_log (seen) VALUES ('${year - 1}-05-05 01:02:03.456789')`);
+    await rows(`UPDATE t_log SET seen = seen + INTERVAL '2' YEAR WHERE again IS NULL`);
+    const moved = `seen = '${year + 1}-05-05 01:02:03.456789'`;
+    expect(await rows(`SELECT 1 FROM t_log WHERE ${moved}`)).toHaveLength(1);
+    await rows(`DELETE FROM t_log WHERE ${moved}`);
   });
 }
 

@@ -50,3 +50,12 @@ export const layouts = {
 export const values = (count, row) =>
   Array.from({ length: count }, (_, i) => `(${row(i + 1).join(', ')})`).join(', ');
 export const pick = (items, n) => items[n % items.length];
+
+/** Pairs every server with the first layout, and lets the servers take turns with the others. */
+export const dealLayouts = (servers, [first, ...others] = Object.keys(layouts)) =>
+  servers.flatMap((server, turn) =>
+    [first, ...others.filter((_, at) => at % servers.length === turn)].map((layout) => [
+      server,
+      layout,
+    ]),
+  );

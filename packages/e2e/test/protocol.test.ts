@@ -8,8 +8,8 @@ import copyStreams from 'pg-copy-streams';
 import Cursor from 'pg-cursor';
 import postgresJs from 'postgres';
 import { describe, expect, test } from 'vitest';
-import { pgbenchRules } from '../src/deployment.ts';
 import { postgres, useShop } from './shop.ts';
+import { pgbenchRules } from '../src/rules.ts';
 
 describe.runIf(postgres)('the protocol', () => {
   const users = [
@@ -178,6 +178,25 @@ describe.runIf(postgres)('the protocol', () => {
     }
     await shop.same('SELECT * FROM t_event WHERE id IN (100, 101, 102)');
   });
+
+  test.each(['t_event', 't_event (user_id, id /* (a) */)'])(
+    'binary COPY of %s comes out whole',
+    async (table) => {
+      const bytes = async (client) =>
+        [...(await buffer(client.query(copyStreams.to(`COPY ${table} TO STDOUT BINARY`))))].sort();
+      expect(await bytes(shop.oracle.subject)).toEqual(await bytes(shop.oracle.reference));
+    },
+  );
+
+  test.each([
+    ['t_event (id, id) TO STDOUT BINARY', /more than once|Shardloom cannot/],
+    ['t_event (t_event) TO STDOUT BINARY', /does not exist|Shardloom cannot/],
+    ['BINARY t_event TO STDOUT', /Shardloom cannot/],
+  ])('COPY %s fails', (words, reason) =>
+    expect(buffer(shop.oracle.subject.query(copyStreams.to(`COPY ${words}`)))).rejects.toThrow(
+      reason,
+    ),
+  );
 
   test('cancel stops every shard', async () => {
     const sql = postgresJs({ ...shop.subject, max: 1 });

@@ -125,54 +125,46 @@ const mistaken = [
   'SELECT * FORM t_order',
 ];
 
+/** A merge would get these wrong, so it has to leave them to federation. */
+const deferred = [
+  'SELECT status FROM t_order GROUP BY status HAVING count(*) > 7',
+  "SELECT count(DISTINCT amount) FROM t_order GROUP BY status HAVING status > 'a'",
+  'SELECT coalesce(max(amount), -1) FROM t_order',
+  "SELECT string_agg(status, ',' ORDER BY order_id) FROM t_order",
+  'SELECT sum(amount)::int FROM t_order',
+  'SELECT sum(weight) FROM t_order',
+  'SELECT count(*) OVER () FROM t_order',
+  'SELECT status FROM t_order GROUP BY ROLLUP (status)',
+  'SELECT DISTINCT ON (status) order_id FROM t_order ORDER BY status, 1',
+  'SELECT * FROM t_order o LEFT JOIN t_item i USING (order_id)',
+  'SELECT * FROM t_order o LEFT JOIN t_event e ON e.id = o.user_id',
+  'SELECT * FROM t_country LEFT JOIN t_user USING (code)',
+  'SELECT * FROM t_order WHERE amount > (SELECT avg(amount) FROM t_order)',
+  'SELECT * FROM t_country WHERE code IN (SELECT code FROM t_user)',
+  'SELECT count(*) FROM (SELECT status FROM t_order GROUP BY status) d',
+  'SELECT * FROM (SELECT * FROM t_order ORDER BY order_id LIMIT 3) d',
+  'WITH o AS (SELECT * FROM t_order) SELECT count(*) FROM o',
+  'SELECT status FROM t_order UNION SELECT status FROM t_order',
+  'SELECT (SELECT max(o.amount)) FROM t_order o',
+  'SELECT ARRAY(SELECT x FROM unnest(array_agg(o.order_id)) x ORDER BY 1) FROM t_order o',
+  'SELECT (VALUES (count(o.order_id))) FROM t_order o',
+  'SELECT (SELECT count(o.*)) FROM t_order o',
+  'SELECT (SELECT max(amount) FROM generate_series(1, 1)) FROM t_order',
+  'SELECT * FROM (SELECT order_id FROM t_order ORDER BY 1 DESC) x LIMIT 3',
+  'SELECT order_id FROM t_order ORDER BY - -1',
+  'SELECT (SELECT * FROM (SELECT -order_id AS order_id) x) FROM t_order ORDER BY order_id',
+  'SELECT t_order.count FROM t_order',
+  'SELECT * FROM t_order, t_note',
+  'SELECT random() < 2 AS r FROM t_order ORDER BY r',
+  'SELECT amount FROM t_order ORDER BY amount FETCH FIRST 1 ROW WITH TIES',
+  'SELECT * FROM t_event ORDER BY body',
+  "SELECT nextval('t_note_id_seq') FROM t_order",
+];
+
 const refused = [
-  ['SELECT status FROM t_order GROUP BY status HAVING count(*) > 7', /HAVING on count/],
-  ["SELECT count(DISTINCT amount) FROM t_order GROUP BY status HAVING status > 'a'", /HAVING/],
-  ['SELECT coalesce(max(amount), -1) FROM t_order', /expression over max/],
-  ["SELECT string_agg(status, ',') FROM t_order", /string_agg/],
-  ['SELECT sum(amount)::int FROM t_order', /expression over sum/],
-  ['SELECT sum(weight) FROM t_order', /float8|double/],
-  ['SELECT count(*) OVER () FROM t_order', /window function/],
-  ['SELECT status FROM t_order GROUP BY ROLLUP (status)', /ROLLUP/],
-  ['SELECT DISTINCT ON (status) order_id FROM t_order', /DISTINCT ON/],
-  ['SELECT * FROM t_order o LEFT JOIN t_item i USING (order_id)', /different shards/],
-  ['SELECT * FROM t_order o LEFT JOIN t_event e ON e.id = o.user_id', /different shards/],
-  ['SELECT * FROM t_country LEFT JOIN t_user USING (code)', /outer join/],
-  ['SELECT * FROM t_order WHERE amount > (SELECT avg(amount) FROM t_order)', /different shards/],
-  ['SELECT * FROM t_country WHERE code IN (SELECT code FROM t_user)', /subquery/],
-  [
-    'SELECT count(*) FROM (SELECT status FROM t_order GROUP BY status) d',
-    /aggregation in a subquery/,
-  ],
-  ['SELECT * FROM (SELECT * FROM t_order ORDER BY order_id LIMIT 3) d', /LIMIT/],
-  ['WITH o AS (SELECT * FROM t_order) SELECT count(*) FROM o', /WITH/],
-  ['SELECT status FROM t_order UNION SELECT status FROM t_order', /set operation/],
-  ['SELECT (SELECT max(o.amount)) FROM t_order o', /outer query/],
-  [
-    'SELECT ARRAY(SELECT x FROM unnest(array_agg(o.order_id)) x ORDER BY 1) FROM t_order o',
-    /outer query/,
-  ],
-  ['SELECT (VALUES (count(o.order_id))) FROM t_order o', /outer query/],
-  ['SELECT (SELECT count(o.*)) FROM t_order o', /outer query/],
-  ['SELECT (SELECT max(amount) FROM generate_series(1, 1)) FROM t_order', /outer query/],
-  [
-    'SELECT * FROM (SELECT order_id FROM t_order ORDER BY 1 DESC) x LIMIT 3',
-    /ORDER BY in a subquery/,
-  ],
-  ['SELECT order_id FROM t_order ORDER BY - -1', /cannot resolve/],
-  [
-    'SELECT (SELECT * FROM (SELECT -order_id AS order_id) x) FROM t_order ORDER BY order_id',
-    /cannot resolve/,
-  ],
   ["SELECT DISTINCT 'now'::timestamptz FROM t_order", /'now'/],
-  ['SELECT t_order.count FROM t_order', /"count" as a column/],
-  ['SELECT * FROM t_order, t_note', /only on ds_0/],
   ['SELECT ctid FROM t_order', /system column/],
-  ['SELECT random() AS r FROM t_order ORDER BY r', /random/],
-  ['SELECT * FROM t_order ORDER BY amount LIMIT 1 FOR UPDATE', /locking/],
-  ['SELECT * FROM t_order ORDER BY amount FETCH FIRST 1 ROW WITH TIES', /WITH TIES/],
-  ['SELECT * FROM t_event ORDER BY body', /ORDER BY|order/],
-  ["SELECT nextval('t_note_id_seq') FROM t_order", /nextval/],
+  ['SELECT * FROM t_order ORDER BY amount LIMIT 1 FOR UPDATE SKIP LOCKED', /SKIP LOCKED/],
   ["SELECT query_to_xml('SELECT * FROM t_order', true, true, '')", /query_to_xml/],
 ];
 
@@ -184,6 +176,7 @@ describe.runIf(postgres).each(Object.entries(layouts))('sharding %s', (_, rules)
     await shop.same(sql, []);
   });
   test.each(mistaken)('fails alike: %s', (sql) => shop.fails(sql));
+  test.each(deferred)('federates %s', (sql) => shop.same(sql));
   test.each(refused)('refuses %s', (sql, reason) => shop.refuses(sql, reason));
 
   test.each([
@@ -257,12 +250,12 @@ describe.runIf(postgres)('under a linguistic collation', () => {
     databaseOptions: "TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en'",
   });
 
-  test('text is grouped, but ordered only under a collation that goes by bytes', async () => {
+  test('text is grouped and ordered as the server would', async () => {
     await shop.same('SELECT name, count(*) FROM t_user GROUP BY name');
     await shop.same('SELECT name FROM t_user ORDER BY name COLLATE "C"');
     await shop.same('SELECT min(name COLLATE "C") FROM t_user');
     await shop.same('SELECT user_id FROM t_user ORDER BY length(name), user_id');
-    await shop.refuses('SELECT name FROM t_user ORDER BY name', /collation/);
-    await shop.refuses('SELECT max(lower(name)) FROM t_user', /collation/);
+    await shop.same('SELECT name FROM t_user ORDER BY name');
+    await shop.same('SELECT max(lower(name)) FROM t_user');
   });
 });

@@ -78,7 +78,7 @@ const ways = {
 
 /** Shards and Shardloom's own tables aside, home is what tools are shown. */
 async function schemaOf(endpoint) {
-  const hidden = ['-T', '*_[0-9]', '-T', '*_[0-9]_*', '-T', 'shardloom_*'];
+  const hidden = ['-T', '*_[0-9]', '-T', '*_[0-9]_*', '-T', 'shardloom_*', '-N', 'shardloom_xa'];
   return (await output('pg_dump', endpoint, ['--schema-only', ...hidden])).replace(/^\\.*/gm, '');
 }
 

@@ -117,10 +117,7 @@ describe.each([...(postgres ? ['postgresql'] : []), ...flavours])('routing on %s
       "SELECT count(*) FROM t_order o, t_log l WHERE o.user_id = 3 AND l.seen < '2024-02-20'",
     );
     await shop.same('SELECT count(*) FROM t_order o, t_visit v WHERE o.user_id = -1');
-    await shop.refuses(
-      'SELECT 1 FROM t_order o JOIN t_visit v ON o.order_id = v.id',
-      /different shards/,
-    );
+    await shop.same('SELECT 1 FROM t_order o JOIN t_visit v ON o.order_id = v.id');
   });
 
   test('each shard gets its own part of an IN list', async () => {
@@ -148,6 +145,9 @@ describe.each([...(postgres ? ['postgresql'] : []), ...flavours])('routing on %s
     await shop.same('INSERT INTO t_audited VALUES (1), (2)');
     await shop.same('SELECT * FROM t_audited WHERE user_id = 2');
     await shop.refuses('DELETE FROM t_audited', /without a sharding condition/);
+    const joined = 'SELECT b.* FROM t_audited a LEFT JOIN t_audited b ON b.user_id = a.user_id + 1';
+    await shop.refuses(joined, /without a sharding condition/);
+    await shop.same(`${joined} WHERE a.user_id IN (1, 2)`);
     await shop.same(`${hint('DISABLE_AUDIT_NAMES=keyed')} SELECT * FROM t_audited`);
   });
 

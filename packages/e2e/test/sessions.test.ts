@@ -31,6 +31,24 @@ describe.runIf(postgres)('transactions', () => {
       'COMMIT',
     ));
 
+  test('an error frees the locks on every shard at once, back to the last savepoint', async () => {
+    const rival = await shop.connect();
+    const free = async () =>
+      (await shop.rows('SELECT id FROM t_event FOR UPDATE SKIP LOCKED', [], rival)).flat();
+    const lock = (ids) => `UPDATE t_event SET user_id = 0 WHERE id IN (${ids})`;
+    for (const [sql, held] of [
+      [`BEGIN; ${lock([3, 4])}`, []],
+      [`BEGIN; ${lock([3, 4])}; SAVEPOINT s; ${lock([5, 6])}`, [3, 4]],
+    ]) {
+      const all = await free();
+      await shop.same(sql);
+      await shop.fails('SELECT 1 / 0');
+      const left = await free();
+      expect(all.filter((id) => !left.includes(id)).sort()).toEqual(held);
+      await script('!SELECT 1', 'COMMIT');
+    }
+  });
+
   test('savepoints reach shards that join later', () =>
     script(
       ...[

@@ -37,8 +37,8 @@ describe.each(editions)('views on %s, sharding %s', (_, __, open, placeholder) =
     expect(hiding.explanation).toBeUndefined();
   });
 
-  test('what cannot be exact is refused', async () => {
-    await shop.refuses('SELECT max(n) FROM by_status', /aggregation/);
+  test('a view may be aggregated again, but not written', async () => {
+    await shop.same('SELECT max(n) FROM by_status');
     await shop.refuses('UPDATE large SET amount = 1', /distributed table/);
   });
 });

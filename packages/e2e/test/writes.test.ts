@@ -77,28 +77,35 @@ describe.runIf(postgres).each(Object.entries(layouts))('writes, sharding %s', (_
     await shop.same("SELECT code, rate, seen > now() - interval '1 minute' FROM t_country");
   });
 
+  test('inserts whose rows have to be worked out first', async () => {
+    await shop.same('INSERT INTO t_event VALUES (70), ((SELECT 71))');
+    await shop.same('INSERT INTO t_event VALUES ((ROW(72, 3)).*)');
+    await shop.same('INSERT INTO t_event SELECT 73');
+    await shop.same("INSERT INTO t_country (VALUES ('A2'))");
+    await shop.same("INSERT INTO t_country SELECT 'A3'");
+    await shop.same('INSERT INTO t_note (body) SELECT status FROM t_order ORDER BY order_id');
+    await shop.same('UPDATE t_country SET name = (SELECT max(body) FROM t_note)');
+  });
+
+  test('updates and deletes whose rows have to be selected first', async () => {
+    await shop.same('UPDATE t_event SET id = 80 WHERE id = 1');
+    await shop.same('UPDATE t_order SET user_id = 5 WHERE user_id = 14 RETURNING *');
+    await shop.same('WITH gone AS (DELETE FROM t_event WHERE id > 70 RETURNING id) TABLE gone');
+    await shop.same('UPDATE t_country SET rate = (SELECT random())');
+    await shop.same('UPDATE t_country a SET rate = least(b.rate, 0) FROM t_country b');
+    await shop.same(
+      'DELETE FROM t_country WHERE code IN (SELECT code FROM t_country ORDER BY code LIMIT 1)',
+    );
+  });
+
   test.each([
-    ['INSERT INTO t_event VALUES (70), ((SELECT 71))', /cannot be decided/],
     ['INSERT INTO t_event VALUES (70.5)', /cannot be decided/],
     ["INSERT INTO t_tag VALUES ('12345678  ')", /cannot be decided/],
-    ['INSERT INTO t_event VALUES ((ROW(70, 3)).*)', /INSERT \.\.\. SELECT/],
     ["INSERT INTO t_country VALUES ('A1', 'now', 1, 'Now')", /'now'/],
     ["UPDATE t_country SET seen = 'now()'", /'now'/],
-    ["INSERT INTO t_country (VALUES ('A2'))", /default of "seen"/],
-    ["INSERT INTO t_country SELECT 'A3'", /default of "seen"/],
     ["INSERT INTO t_country SELECT 'A4', 'x', 1, n FROM now() n", /in FROM/],
     ["UPDATE t_country SET rate = 't_country'::regclass::int", /regclass/],
-    ['UPDATE t_country SET name = xmin::text', /xmin/],
-    ['INSERT INTO t_event SELECT 70', /INSERT \.\.\. SELECT/],
-    ['UPDATE t_event SET id = 70 WHERE id = 1', /sharding key/],
     ['INSERT INTO t_event VALUES (1) ON CONFLICT (id) DO UPDATE SET id = 70', /sharding key/],
-    ['WITH gone AS (DELETE FROM t_event RETURNING id) SELECT * FROM gone', /inside WITH/],
-    ['WITH gone AS (DELETE FROM t_country RETURNING code) SELECT * FROM gone', /inside WITH/],
-    ['INSERT INTO t_note (body) SELECT status FROM t_order', /only on ds_0/],
-    ['UPDATE t_country SET rate = (SELECT random())', /random/],
-    ['UPDATE t_country SET name = (SELECT max(body) FROM t_note)', /reads "t_note"/],
-    ['DELETE FROM t_country WHERE code IN (SELECT code FROM t_country LIMIT 1)', /LIMIT/],
-    ['UPDATE t_country a SET rate = b.rate FROM t_country b', /UPDATE from a join/],
     ["DELETE FROM t_order WHERE ctid = '(0,1)'", /system column/],
   ])('refuses %s', (sql, reason) => shop.refuses(sql, reason));
 

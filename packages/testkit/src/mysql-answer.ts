@@ -26,6 +26,10 @@ const inTransactionFlag = 1;
 const asBytes: TypeCast = (field) => spell(field.buffer());
 const asBinaryValue: TypeCast = (field, next) =>
   fixedInBinary.test(field.type) ? next() : spell(field.buffer());
+const ofAnyWidth: TypeCast = (field, next) => {
+  const value: unknown = asBinaryValue(field, next);
+  return typeof value === 'number' ? String(value) : value;
+};
 
 function spell(bytes: Buffer | null): string | { hex: string } | null {
   if (bytes === null) return null;
@@ -37,13 +41,16 @@ export async function askMysql(
   client: Connection,
   sql: string,
   values: readonly MysqlValue[] | undefined,
+  anyPlan = false,
 ): Promise<MysqlAnswer> {
   try {
     const [outcome, fields] = await (values
-      ? client.execute({ sql, rowsAsArray: true, typeCast: asBinaryValue }, [...values])
+      ? client.execute({ sql, rowsAsArray: true, typeCast: anyPlan ? ofAnyWidth : asBinaryValue }, [
+          ...values,
+        ])
       : client.query({ sql, rowsAsArray: true, typeCast: asBytes }));
     return {
-      results: results(outcome, fields),
+      results: results(outcome, fields, anyPlan ? columnOfAnyPlan : column),
       error: undefined,
       message: undefined,
       transaction: '',
@@ -56,19 +63,25 @@ export async function askMysql(
 }
 
 type Fields = readonly FieldPacket[] | undefined;
+type Describe = (field: FieldPacket) => string;
 
 /** For several results, the driver gives a list of outcomes and a list of their fields. */
-function results(outcome: unknown, fields: Fields | readonly Fields[]): Result[] {
-  if (!Array.isArray(outcome)) return [result(outcome, undefined)];
+function results(
+  outcome: unknown,
+  fields: Fields | readonly Fields[],
+  describe: Describe,
+): Result[] {
+  if (!Array.isArray(outcome)) return [result(outcome, undefined, describe)];
   const first = fields?.[0];
-  if (first !== undefined && !Array.isArray(first)) return [result(outcome, fields as Fields)];
-  return outcome.map((each, index) => result(each, fields?.[index] as Fields));
+  if (first !== undefined && !Array.isArray(first))
+    return [result(outcome, fields as Fields, describe)];
+  return outcome.map((each, index) => result(each, fields?.[index] as Fields, describe));
 }
 
-function result(outcome: unknown, fields: Fields): Result {
+function result(outcome: unknown, fields: Fields, describe: Describe): Result {
   if (Array.isArray(outcome)) {
     return {
-      columns: fields?.map(column),
+      columns: fields?.map(describe),
       rows: outcome.map((row) => JSON.stringify(row)),
       tag: '',
     };
@@ -83,4 +96,16 @@ function column({ name, columnType, flags, characterSet }: FieldPacket): string 
   const unsigned = Number(flags) & unsignedFlag ? ' unsigned' : '';
   const text = characterSet === binaryCollation ? '' : ' text';
   return `${JSON.stringify(name)} (type ${String(columnType)}${unsigned}${text})`;
+}
+
+const integerTypes = [1, 2, 3, 8, 9];
+const timeTypes = [7, 10, 11, 12];
+const [varyingString, fixedString] = [253, 254];
+
+function columnOfAnyPlan(field: FieldPacket): string {
+  const { name, columnType = 0 } = field;
+  if (integerTypes.includes(columnType)) return `${JSON.stringify(name)} (integer)`;
+  return timeTypes.includes(columnType)
+    ? `${JSON.stringify(name)} (type ${columnType})`
+    : column(columnType === fixedString ? { ...field, columnType: varyingString } : field);
 }

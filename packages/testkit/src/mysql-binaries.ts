@@ -35,7 +35,7 @@ const flavours = {
 const searches: Partial<Record<MysqlFlavour, Promise<MysqlInstallation | undefined>>> = {};
 
 /** Finds or installs a server. Without it, warns and gives nothing; under `CI=true`, throws. */
-export function findMysql(flavour: MysqlFlavour): Promise<MysqlInstallation | undefined> {
+function findMysql(flavour: MysqlFlavour): Promise<MysqlInstallation | undefined> {
   return (searches[flavour] ??= locate(flavour));
 }
 

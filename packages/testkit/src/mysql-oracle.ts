@@ -1,7 +1,7 @@
 import mysql, { type Connection, type ConnectionOptions } from 'mysql2/promise';
 import { difference, sideBySide } from './difference.ts';
 import type { Endpoint } from './endpoint.ts';
-import { askMysql, exactValues, type MysqlValue } from './mysql-answer.ts';
+import { askMysql, type MysqlAnswer, exactValues, type MysqlValue } from './mysql-answer.ts';
 import type { CompareOptions, Verdict } from './oracle.ts';
 import { orderedStatements } from './ordering.ts';
 
@@ -13,7 +13,7 @@ export interface MysqlOracle {
   compare(
     sql: string,
     params?: readonly MysqlValue[],
-    options?: Pick<CompareOptions, 'ordered'>,
+    options?: Omit<CompareOptions, 'binary'>,
   ): Promise<Verdict>;
   readonly subject: Connection;
   readonly reference: Connection;
@@ -33,14 +33,22 @@ export async function openMysqlOracle(
   return {
     subject,
     reference,
-    async compare(sql, params, { ordered } = {}) {
-      const actual = await askMysql(subject, sql, params);
+    async compare(sql, params, { ordered, anyPlan, rowsOnly, reworded = sql } = {}) {
+      const actual = await askMysql(subject, sql, params, anyPlan);
       if (actual.error?.code === '1235' && actual.message?.startsWith('Shardloom cannot run')) {
         return { kind: 'refused', message: actual.message };
       }
-      const expected = await askMysql(reference, sql, params);
+      const expected = await askMysql(reference, reworded, params, anyPlan);
       const promised = orderedStatements(sql, 'mysql');
-      const found = difference(actual, expected, (at) => ordered ?? promised[at] ?? false);
+      const shown = (answer: MysqlAnswer): MysqlAnswer =>
+        rowsOnly
+          ? { ...answer, results: answer.results.map((it) => ({ ...it, columns: undefined })) }
+          : answer;
+      const found = difference(
+        shown(actual),
+        shown(expected),
+        (at) => ordered ?? promised[at] ?? false,
+      );
       if (found === undefined) return { kind: 'same', failed: actual.error !== undefined };
       if (!actual.error && !expected.error) return { kind: 'different', explanation: found };
       const messages = sideBySide('message', actual.message ?? 'none', expected.message ?? 'none');

@@ -28,6 +28,8 @@ export interface MysqlServer extends Omit<Endpoint, 'database'> {
   createDatabase(name: string, sqlOptions?: string): Promise<Endpoint>;
   /** Drops every connection and stops. The files stay until this process ends. */
   stop(): Promise<void>;
+  /** Ends all of the server's processes with SIGKILL. */
+  kill(): Promise<void>;
   /** Starts again with the same port and data, whether running or stopped. */
   restart(): Promise<void>;
 }
@@ -117,18 +119,19 @@ export async function startMysql(
     await log.close();
     await untilReady(server, join(folder, 'log'));
   }
-  async function stop(): Promise<void> {
+  async function end(signal: NodeJS.Signals): Promise<void> {
     if (!child) return;
     child.ref();
-    child.kill('SIGTERM');
+    child.kill(signal);
     await once(child, 'exit');
   }
 
   const login = { host: loopback, port: await onFreePort(start), user, password };
   return {
     ...login,
-    stop,
-    restart: () => stop().then(() => start(login.port)),
+    stop: () => end('SIGTERM'),
+    kill: () => end('SIGKILL'),
+    restart: () => end('SIGTERM').then(() => start(login.port)),
     async createDatabase(name, sqlOptions = '') {
       const client = await mysql.createConnection({ ...login, allowPublicKeyRetrieval: true });
       try {

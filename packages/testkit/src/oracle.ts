@@ -14,6 +14,15 @@ export interface CompareOptions {
   readonly ordered?: boolean | undefined;
   /** Asks for results in binary format, and compares their bytes. One statement only. */
   readonly binary?: boolean | undefined;
+  /**
+   * Overlooks what MySQL itself changes when its plan has a temporary table: which integer type a
+   * column has, whether text is CHAR or VARCHAR, and whether a date has a character set.
+   */
+  readonly anyPlan?: boolean | undefined;
+  /** Overlooks the columns altogether, for a MySQL reference that is another make of server. */
+  readonly rowsOnly?: boolean | undefined;
+  /** The same question in other words, which a MySQL reference is asked instead. */
+  readonly reworded?: string | undefined;
 }
 
 export interface Oracle {

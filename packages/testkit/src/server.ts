@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { appendFile, chown, mkdtemp, readFile, writeFile } from 'node:fs/promises';
+import { appendFile, chown, mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
 import { requirePostgres } from './binaries.ts';
 import { selfSignedCertificate } from './certificate.ts';
 import { loopback, onFreePort, type Endpoint } from './endpoint.ts';
+import { killWithChildren } from './process-tree.ts';
 import { cleanEnvironment, outputOf, startWatchdog } from './programs.ts';
 
 export interface PostgresOptions {
@@ -13,6 +14,8 @@ export interface PostgresOptions {
   readonly auth?: 'scram-sha-256' | 'md5' | 'password' | undefined;
   /** Offers TLS, with a self-signed certificate. */
   readonly tls?: boolean | undefined;
+  /** Makes it a streaming standby of this server, with the same login and settings. */
+  readonly standbyOf?: Omit<Endpoint, 'database'> | undefined;
   /** Lines for `postgresql.conf`, which win over the defaults. */
   readonly settings?: Readonly<Record<string, string>> | undefined;
 }
@@ -22,6 +25,8 @@ export interface PostgresServer extends Omit<Endpoint, 'database'> {
   createDatabase(name: string, sqlOptions?: string): Promise<Endpoint>;
   /** Drops every connection and stops. The files stay until this process ends. */
   stop(): Promise<void>;
+  /** Ends all of the server's processes with SIGKILL. */
+  kill(): Promise<void>;
   /** Starts again with the same port and data, whether running or stopped. */
   restart(): Promise<void>;
 }
@@ -39,6 +44,7 @@ const defaultSettings = {
   fsync: 'off',
   full_page_writes: 'off',
   shared_buffers: '32MB',
+  max_prepared_transactions: '100',
   // System V and POSIX segments would stay behind if the server were killed.
   dynamic_shared_memory_type: 'mmap',
 };
@@ -64,21 +70,36 @@ export async function startPostgres(options: PostgresOptions = {}): Promise<Post
     return path;
   }
 
-  const password = randomBytes(12).toString('hex');
-  await outputOf(
-    postgres.bin('initdb'),
-    [
-      `--username=${user}`,
-      `--pwfile=${await writeSecret('password', password)}`,
-      `--auth=${options.auth ?? 'scram-sha-256'}`,
-      '--encoding=UTF8',
-      '--locale=C',
-      '--no-sync',
-    ],
-    asOwner,
-  );
+  const primary = options.standbyOf;
+  const password = primary?.password ?? randomBytes(12).toString('hex');
+  if (primary) {
+    await outputOf(
+      postgres.bin('pg_basebackup'),
+      [
+        `--dbname=host=${primary.host} port=${primary.port} user=${user}`,
+        `--pgdata=${data}`,
+        '--write-recovery-conf',
+        '--checkpoint=fast',
+        '--no-sync',
+      ],
+      { ...asOwner, env: { ...asOwner.env, PGPASSWORD: password } },
+    );
+  } else {
+    await outputOf(
+      postgres.bin('initdb'),
+      [
+        `--username=${user}`,
+        `--pwfile=${await writeSecret('password', password)}`,
+        `--auth=${options.auth ?? 'scram-sha-256'}`,
+        '--encoding=UTF8',
+        '--locale=C',
+        '--no-sync',
+      ],
+      asOwner,
+    );
+  }
   const tls = options.tls ? await tlsSettings(writeSecret) : {};
-  const settings = { ...defaultSettings, ...tls, ...options.settings };
+  const settings = { ...(primary ? {} : defaultSettings), ...tls, ...options.settings };
   await appendFile(join(data, 'postgresql.conf'), configurationLines(settings));
 
   let running = false;
@@ -96,11 +117,20 @@ export async function startPostgres(options: PostgresOptions = {}): Promise<Post
     running = false;
     await control('stop', '--wait', '--mode=fast');
   }
+  async function kill(): Promise<void> {
+    if (!running) return;
+    running = false;
+    const lockFile = join(data, 'postmaster.pid');
+    await killWithChildren(Number.parseInt(await readFile(lockFile, 'utf8')));
+    // It would keep the next server from starting while the dead one is a zombie.
+    await rm(lockFile);
+  }
 
   const login = { host: loopback, port: await onFreePort(start), user, password };
   return {
     ...login,
     stop,
+    kill,
     restart: () => stop().then(() => start(login.port)),
     async createDatabase(name, sqlOptions = '') {
       const client = new pg.Client({ ...login, database: 'postgres', ssl: false });

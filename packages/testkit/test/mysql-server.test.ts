@@ -13,7 +13,7 @@ async function firstRow(options, sql) {
 describe.each(await mysqlFlavours())('a throwaway %s server', (flavour) => {
   const ssl = { rejectUnauthorized: false };
 
-  it('takes its options, and keeps its data over a stop', async () => {
+  it('takes its options, and keeps its data over a stop and a kill', async () => {
     const settings = { wait_timeout: '777' };
     const server = await startMysql(flavour, {
       auth: 'mysql_native_password',
@@ -28,6 +28,11 @@ describe.each(await mysqlFlavours())('a throwaway %s server', (flavour) => {
     await expect(firstRow({ ...shop, password: 'wrong' }, 'DO 1')).rejects.toThrow('denied');
 
     await server.stop();
+    await expect(firstRow(shop, 'DO 1')).rejects.toThrow('ECONNREFUSED');
+    await server.restart();
+    expect(await firstRow(shop, 'SELECT * FROM t')).toEqual(['é']);
+
+    await server.kill();
     await expect(firstRow(shop, 'DO 1')).rejects.toThrow('ECONNREFUSED');
     await server.restart();
     expect(await firstRow(shop, 'SELECT * FROM t')).toEqual(['é']);

@@ -8,7 +8,7 @@ import { findPostgres, jdbcUrl, runTool, startPostgres } from '../src/index.ts';
 const psql = (endpoint, input) => runTool('psql', endpoint, ['-Atq'], { input });
 
 describe.runIf(await findPostgres())('a throwaway server', () => {
-  it('takes its options, and keeps its data over a stop', async () => {
+  it('takes its options, and keeps its data over a stop and a kill', async () => {
     const settings = { cluster_name: "it's" };
     const server = await startPostgres({ auth: 'md5', tls: true, settings });
     const shop = await server.createDatabase('my shop');
@@ -26,6 +26,12 @@ describe.runIf(await findPostgres())('a throwaway server', () => {
     expect((await psql(shop, 'TABLE t')).status).toBe(2);
     await server.restart();
     expect((await psql(shop, 'TABLE t')).stdout).toBe('é\n');
+
+    await psql(shop, "BEGIN; DELETE FROM t; PREPARE TRANSACTION 'kept'");
+    await server.kill();
+    expect((await psql(shop, 'TABLE t')).status).toBe(2);
+    await server.restart();
+    expect((await psql(shop, 'SELECT gid FROM pg_prepared_xacts')).stdout).toBe('kept\n');
     await server.stop();
   });
 

@@ -1,3 +1,4 @@
+import { fourShards } from '../rules.ts';
 import type { Group } from './groups.ts';
 
 /** Chinook in one dialect. Each spells the names in its own way. */
@@ -11,18 +12,8 @@ export interface Edition {
 }
 
 export function rulesOf({ shardedTables, shardingColumn, broadcastTables }: Edition): string {
-  const table = (name: string): string => `
-      ${name}:
-        actualDataSources: ds_0,ds_1
-        shardingStrategy:
-          standard: { shardingColumn: ${shardingColumn}, shardingAlgorithmName: mod4 }`;
-  return `
-  - !SHARDING
-    autoTables: ${shardedTables.map(table).join('')}
-    bindingTables: ['${shardedTables.join(', ')}']
-    shardingAlgorithms:
-      mod4: { type: MOD, props: { sharding-count: 4 } }
-  - !BROADCAST
-    tables: [${broadcastTables.join(', ')}]
-`;
+  return fourShards(
+    shardedTables.map((name) => ({ name, column: shardingColumn })),
+    { bound: [shardedTables.join(', ')], broadcast: broadcastTables },
+  );
 }

@@ -1,7 +1,6 @@
 import type { Verdict } from '@shardloom/testkit';
+import type { Judge, Params } from '../judge.ts';
 import type { Tally } from './suite.ts';
-
-type Params = readonly (string | number | null)[];
 
 export interface Statement {
   readonly sql: string;
@@ -17,18 +16,15 @@ export interface Group {
   readonly mayRefuse?: boolean;
   /** Each statement runs once. In other groups, one without parameters is also prepared. */
   readonly writes?: boolean;
-}
-
-export interface Judge {
-  compare(sql: string, params?: Params): Promise<Verdict>;
-  close(): Promise<void>;
+  /** Overlooks the differences of type that MySQL's own choice of plan makes. */
+  readonly anyPlan?: boolean;
 }
 
 export async function compareGroup(judge: Judge, group: Group): Promise<Tally> {
   const counts = { matched: 0, refused: 0 };
   const misses: string[] = [];
   for (const { sql, params, fails = false } of runsOf(group)) {
-    const verdict = await judge.compare(sql, params);
+    const verdict = await judge.compare(sql, params, { anyPlan: group.anyPlan });
     if (verdict.kind === 'same' && verdict.failed === fails) counts.matched++;
     else if (verdict.kind === 'refused' && group.mayRefuse) counts.refused++;
     else misses.push(`${sql}${params ? ` with [${params.join()}]` : ''}\n  ${explain(verdict)}`);

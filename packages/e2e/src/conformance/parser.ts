@@ -11,15 +11,14 @@ const seeds = [1, 2, 3];
 const query = /^[\s(]*(select|with|values|table|insert|replace|update|delete|merge)\b/i;
 
 export const parser: Suite = {
-  name: 'Parser',
-  async *run(corpora, { postgresql, mysql }) {
-    yield* check(corpora, 'postgresql', [await postgresqlReferee(postgresql)]);
-    if (mysql.length === 0) return;
-    yield* check(
-      corpora,
-      'mysql',
-      await Promise.all(mysql.map(({ server }) => mysqlReferee(server))),
-    );
+  name: 'parser',
+  async *run(corpora, targets) {
+    for (const dialect of ['postgresql', 'mysql'] as const) {
+      const open = dialect === 'postgresql' ? postgresqlReferee : mysqlReferee;
+      const own = targets.filter(({ engine }) => engine.protocol === dialect);
+      const referees = await Promise.all(own.map(({ server }) => open(server)));
+      if (referees.length > 0) yield* check(corpora, dialect, referees);
+    }
   },
 };
 

@@ -1,6 +1,6 @@
-import type { MysqlServer, PostgresServer } from '@shardloom/testkit';
 import mysql, { type QueryError } from 'mysql2/promise';
 import pg from 'pg';
+import type { Target } from './suite.ts';
 
 /** A real server's word on grammar. It runs nothing that it is asked about. */
 export interface Referee {
@@ -10,7 +10,7 @@ export interface Referee {
 
 const mysqlParseError = 1064;
 
-export async function postgresqlReferee(server: PostgresServer): Promise<Referee> {
+export async function postgresqlReferee(server: Target['server']): Promise<Referee> {
   const client = new pg.Client({ ...(await server.createDatabase('grammar')) });
   await client.connect();
   return {
@@ -27,7 +27,7 @@ export async function postgresqlReferee(server: PostgresServer): Promise<Referee
   };
 }
 
-export async function mysqlReferee(server: MysqlServer): Promise<Referee> {
+export async function mysqlReferee(server: Target['server']): Promise<Referee> {
   const client = await mysql.createConnection({ ...(await server.createDatabase('grammar')) });
   return {
     isSyntaxError: (sql) =>

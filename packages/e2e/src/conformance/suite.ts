@@ -1,14 +1,18 @@
-import type { MysqlFlavour, MysqlServer, PostgresServer } from '@shardloom/testkit';
+import type { MysqlServer, PostgresServer } from '@shardloom/testkit';
+import type { Engine } from '../engines.ts';
 
-export interface Servers {
-  readonly postgresql: PostgresServer;
-  readonly mysql: readonly { readonly flavour: MysqlFlavour; readonly server: MysqlServer }[];
+export interface Target {
+  readonly engine: Engine;
+  readonly server: PostgresServer | MysqlServer;
 }
+
+/** How much of a long suite is run. */
+export type Extent = 'sample' | 'all';
 
 /** A corpus and the way to check Shardloom against it. */
 export interface Suite {
   readonly name: string;
-  run(corpora: string, servers: Servers): AsyncIterable<Tally>;
+  run(corpora: string, targets: readonly Target[], extent: Extent): AsyncIterable<Tally>;
 }
 
 export interface Tally {

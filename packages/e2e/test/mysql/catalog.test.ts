@@ -2,12 +2,10 @@ import { findDumpPrograms, runMysqlProgram } from '@shardloom/testkit';
 import { describe, expect, test } from 'vitest';
 import { mysqlSchema, physicalName } from '../catalog-schema.ts';
 import { outputs, plainMysqlDump } from '../dumps.ts';
-import { layouts } from '../layouts.ts';
+import { dealLayouts, layouts } from '../layouts.ts';
 import { flavours, rows, useShop } from './shop.ts';
 
-const cases = flavours.flatMap((flavour) =>
-  Object.keys(layouts).map((layout) => [flavour, layout]),
-);
+const cases = dealLayouts(flavours);
 const text = (value) =>
   JSON.stringify(value, (_, v) => (v?.type === 'Buffer' ? Buffer.from(v.data).toString() : v));
 
@@ -147,8 +145,10 @@ describe.each(cases)('tools see one database on %s, %s', async (flavour, layout)
     ])
       expect(await alike(sql), sql).not.toMatch(/^[[{]/);
     const report = text(await rows(shop.oracle.subject, 'SHOW ENGINE INNODB STATUS'));
-    expect(report).toContain('`shop`.`t_order`');
-    expect(report).not.toMatch(physicalName);
+    // The other parts may tell of other deployments on the server.
+    const [ours] = /LATEST FOREIGN KEY ERROR.*?(?=LATEST DETECTED|TRANSACTIONS)/s.exec(report);
+    expect(ours).toContain('`shop`.`t_order`');
+    expect(ours).not.toMatch(physicalName);
   });
 });
 
@@ -168,6 +168,8 @@ describe.each(flavours)('names in any case on %s', (flavour) => {
       'SELECT table_name FROM information_schema.tables WHERE table_schema = database()',
     );
     await shop.same('SELECT * FROM T_order');
-    expect((await shop.onShards('SHOW TABLES')).flat()).toHaveLength(7);
+    // Six nodes and the shell.
+    const stored = (await shop.onShards('SHOW TABLES')).flat(2);
+    expect(stored.filter((name) => !name.startsWith('shardloom_'))).toHaveLength(7);
   });
 });

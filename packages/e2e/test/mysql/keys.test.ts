@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { describe, expect, test } from 'vitest';
-import { layouts, values } from '../layouts.ts';
+import { dealLayouts, layouts, values } from '../layouts.ts';
 import { flavours, rows, useShop } from './shop.ts';
 
 const fixture = [
@@ -11,9 +11,7 @@ const fixture = [
   `CREATE TABLE t_copy (id int AUTO_INCREMENT PRIMARY KEY, token char(36), chance double,
      salt varbinary(8), name varchar(9) CHARACTER SET utf8mb4)`,
 ];
-const cases = flavours.flatMap((flavour) =>
-  Object.keys(layouts).map((layout) => [flavour, layout]),
-);
+const cases = dealLayouts(flavours);
 
 describe.each(cases)('AUTO_INCREMENT on %s with %s', (flavour, layout) => {
   const shop = useShop(flavour, { rules: layouts[layout], fixture });
@@ -24,6 +22,27 @@ describe.each(cases)('AUTO_INCREMENT on %s with %s', (flavour, layout) => {
     }
     await shop.same(`SELECT * FROM ${table}`);
   }
+
+  test('rows that are asked for by their ids come in that order, as TypeORM assumes', async () => {
+    const table = 't_item';
+    await shop.same(`DROP TABLE ${table}`);
+    await shop.same(
+      `CREATE TABLE ${table} (Id int, user_id int, order_id bigint, PRIMARY KEY (id, user_id))`,
+    );
+    await shop.same(`INSERT INTO ${table} VALUES ${values(9, (n) => [n, (n * 5) % 7, -n])}`);
+    for (const sql of [
+      `SELECT order_id AS id FROM ${table} WHERE id IN (8, 1, 2, 3, 4) AND user_id IN (1, 3, 5, 6) -- end`,
+      `SELECT * FROM ${table} i WHERE ((i.id = 3 AND user_id = 1) OR (id = 1 AND user_id = 5) OR (id = 2 AND user_id = 3) OR (id = 4 AND user_id = 6)) AND order_id < 0`,
+    ]) {
+      const [actual, expected] = await Promise.all(
+        [shop.oracle.subject, shop.oracle.reference].map(async (db) => (await db.query(sql))[0]),
+      );
+      expect(actual.length).toBeGreaterThan(3);
+      expect(actual).toEqual(expected);
+    }
+    await shop.same(`DROP TABLE ${table}`);
+    await shop.same(fixture[2]);
+  });
 
   test('a key may be left out or be DEFAULT, NULL or 0', async () => {
     await agree(

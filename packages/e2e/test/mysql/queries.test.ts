@@ -16,6 +16,8 @@ const answered = {
     'SELECT order_id FROM t_order FORCE INDEX (BY_STATUS) WHERE status = "new" # a comment',
   ],
   names: [
+    'WITH t_order AS (SELECT 1) SELECT * FROM t_order',
+    'WITH t_order AS (SELECT * FROM t_order WHERE amount > 7) SELECT order_id, name FROM t_order JOIN t_user USING (user_id)',
     'SELECT t_user.user_id + 1, `t_user`.Name, (SELECT max(order_id) FROM t_order WHERE user_id = 2) FROM t_user WHERE user_id = 2',
     'SELECT count(t_order.amount), MAX( t_order.status ) FROM t_order',
     'SELECT user_id FROM t_user WHERE EXISTS (SELECT 1 FROM t_user AS t_user_1 WHERE t_user_1.user_id = t_user.user_id AND t_user_1.name < "c")',
@@ -63,21 +65,25 @@ const answered = {
   ],
 };
 
+/** A merge would get these wrong, so it has to leave them to federation. */
+const deferred = [
+  'SELECT status, count(*) AS n FROM t_order GROUP BY status HAVING n > 3',
+  'SELECT sum(amount / 3) FROM t_order',
+  'SELECT sum(weight) FROM t_order WHERE weight < 0',
+  'SELECT group_concat(status ORDER BY order_id) FROM t_order',
+  'SELECT status, count(*) FROM t_order GROUP BY status WITH ROLLUP',
+  'SELECT order_id + 1 AS n FROM t_order ORDER BY -n',
+  'SELECT order_id * 2 AS amount FROM t_order ORDER BY -amount, order_id',
+  'SELECT max(mood) m FROM t_user GROUP BY user_id ORDER BY m',
+  'SELECT rand(7) FROM t_order',
+  'SELECT user_id FROM t_user ORDER BY coalesce(mood, mood), 1',
+  'SELECT SQL_CALC_FOUND_ROWS order_id FROM t_order ORDER BY 1 LIMIT 2',
+];
+
 const refused = [
-  ['SELECT status, count(*) AS n FROM t_order GROUP BY status HAVING n > 3', /HAVING on "n"/],
-  ['SELECT sum(amount / 3) FROM t_order', /sum\(\) of a quotient/],
-  ['SELECT sum(weight) FROM t_order', /SUM of type/],
-  ['SELECT group_concat(status) FROM t_order', /group_concat/],
-  ['SELECT status, count(*) FROM t_order GROUP BY status WITH ROLLUP', /ROLLUP/],
-  ['SELECT order_id + 1 AS n FROM t_order ORDER BY -n', /alias "n"/],
-  ['SELECT order_id * 2 AS amount FROM t_order ORDER BY -amount', /alias "amount"/],
-  ['SELECT max(mood) m FROM t_user GROUP BY user_id ORDER BY m', /weights/],
-  ['SELECT rand(7) FROM t_order', /seed/],
   ['SELECT /*+ SET_VAR(sql_select_limit = 3) */ * FROM t_order', /SET_VAR/],
-  ['SELECT user_id FROM t_user ORDER BY coalesce(mood, mood)', /weights/],
-  ['SELECT SQL_CALC_FOUND_ROWS order_id FROM t_order LIMIT 2', /SQL_CALC_FOUND_ROWS/],
   ['SELECT @n := order_id FROM t_order', /assignment to @n/],
-  ['WITH t_order AS (SELECT 1) SELECT * FROM t_order', /name of a sharded table/],
+  ['WITH T_Order AS (SELECT 1) SELECT * FROM t_order', /name of a sharded table/],
   ["PREPARE s FROM 'SELECT * FROM t_order'", /PREPARE/],
   ['HANDLER t_order OPEN', /HANDLER/],
   ['CHECKSUM TABLE t_order', /distributed table "t_order"/],
@@ -98,6 +104,7 @@ describe.each(flavours)('queries on %s', (flavour) => {
     });
   });
 
+  test.each(deferred)('federates %s', (sql) => shop.same(sql));
   test.each(refused)('refuses %s', (sql, reason) => shop.refuses(sql, reason));
 
   test('parameters route, page and repeat in hidden columns', async () => {
@@ -122,13 +129,20 @@ describe.each(flavours)('queries on %s', (flavour) => {
     expect(preview).toEqual([['ds_1', 'SELECT * FROM t_user_1 WHERE user_id = 7']]);
   });
 
+  test('PREVIEW lists the fragments of a federated query, under any collation', async () => {
+    const session = await shop.session();
+    await session.same('SET NAMES utf8mb4 COLLATE utf8mb4_unicode_ci');
+    const preview = await rows(
+      session.oracle.subject,
+      "PREVIEW SELECT 'x' FROM t_user a JOIN t_user b ON b.user_id = a.user_id + 1",
+    );
+    expect(preview[0][1]).toContain('/* fragment 1 */');
+  });
+
   test('groups come in order, and a bare column is not taken from an empty shard', async () => {
     const session = await shop.session();
     await session.same("SET sql_mode = ''");
-    await session.refuses(
-      'SELECT status, count(*) FROM t_order WHERE order_id = 2',
-      /"status" beside/,
-    );
+    await session.same('SELECT status, count(*) FROM t_order WHERE order_id = 2');
     await session.same('SELECT sku, avg(qty) FROM t_item GROUP BY sku ORDER BY NULL', undefined, {
       ordered: false,
     });

@@ -40,25 +40,22 @@ describe.each(flavours)('writes on %s', (flavour) => {
     ));
 
   test('what would misplace or duplicate rows is refused', async () => {
-    await shop.refuses('UPDATE t_item SET qty = 1 LIMIT 1', /LIMIT/);
-    await shop.refuses('UPDATE t_item i, t_country SET i.USER_ID = 1', /sharding key/);
+    await shop.refuses('UPDATE t_item SET qty = 1 WHERE rand() < 2 LIMIT 1', /no primary key/);
+    await shop.refuses('UPDATE t_item i, t_country SET i.USER_ID = 1', /no primary key/);
     await shop.refuses("INSERT INTO t_user (user_id) VALUES ('7x')", /cannot be decided/);
     await shop.refuses('UPDATE t_event SET _rowid = 101 WHERE id = 4', /no column/);
     await shop.refuses('DELETE IGNORE FROM t_country', /IGNORE/);
     await shop.refuses('UPDATE IGNORE t_country SET code = 1', /IGNORE/);
     await shop.refuses('ALTER TABLE t_tag CONVERT TO CHARACTER SET latin1', /sharding key/);
-    await shop.refuses('UPDATE t_country SET rate = (SELECT rand())', /copies could differ/);
-    await shop.refuses(
-      "UPDATE t_user u JOIN t_country c USING (code) SET u.name = 'x', c.name = 'y'",
-      /both/,
-    );
   });
 
-  test('copies get one time', async () => {
+  test('copies get one time, and one random value', async () => {
+    await shop.same('UPDATE t_country SET rate = (SELECT rand())');
+    await shop.same("UPDATE t_user u JOIN t_country c USING (code) SET u.name = 'x', c.name = 'y'");
     await shop.oracle.subject.query("INSERT INTO t_country (code) VALUES ('BR')");
     await shop.oracle.subject.query("UPDATE t_country SET rate = 0.5 WHERE code = 'JP'");
     const [first, second] = await shop.onShards(
-      'SELECT code, CAST(seen AS char) FROM t_country ORDER BY code',
+      'SELECT code, rate, CAST(seen AS char) FROM t_country ORDER BY code',
     );
     expect(first).toEqual(second);
     await shop.oracle.subject.query('CREATE TABLE t_copy (n int)');
@@ -103,8 +100,9 @@ describe.each(flavours)('writes on %s', (flavour) => {
   test('a counter takes only numbers that are certain', async () => {
     await shop.same('CREATE TABLE t_new (id int AUTO_INCREMENT PRIMARY KEY, body longblob, n int)');
     await shop.same('INSERT INTO t_new (id) VALUES (4), (9), (5)');
-    for (const id of ['0.4', "'7x'", '(SELECT 0)'])
+    for (const id of ['0.4', "'7x'"])
       await shop.refuses(`INSERT INTO t_new (id) VALUES (${id})`, /"id"/);
+    await shop.same('INSERT INTO t_new (id) VALUES ((SELECT 0))');
   });
 
   test('a statement and a row over 16 MB pass both ways', async () => {

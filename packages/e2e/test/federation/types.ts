@@ -1,0 +1,100 @@
+/** Each is a type, a few values, and what else to compute from a column `x` of it. */
+export const mysqlTypes = [
+  ['tinyint(1)', ['-128', '127', '0']],
+  ['bigint unsigned', ['18446744073709551615', '0', '9007199254740993']],
+  ['decimal(65, 30)', [`-${'9'.repeat(34)}.${'9'.repeat(30)}`, '1e-30', '1.5'], 'x / 3'],
+  ['float', ['16777216', '3.4028234e38', '1.17549435e-38', '0.1'], 'x = 0.1, x * 1e0'],
+  ['float(7, 3)', ['1234.567', '-0.001', '0.1'], 'x * 1e0'],
+  ['double', ['1.7976931348623157e308', '5e-324', '-0e0', '0.30000000000000004']],
+  ['double(10, 2)', ['0.1', '-99999999.99', '2.675']],
+  ['bit(1)', ['0', '1']],
+  ['bit(7)', ['0', '39', '92', '127']],
+  ['bit(64)', ['18446744073709551615', '128', '0'], 'hex(x)'],
+  ['date', ["'1000-01-01'", "'9999-12-31'", "'2024-02-29'"], 'x - INTERVAL 1 DAY'],
+  ['datetime(6)', ["'2024-03-31 01:30:00.000001'", "'0001-01-01'"], 'date(x)'],
+  ['timestamp(3) NULL', ["'2038-01-18 03:14:07.999'", "'1970-01-02'"], 'unix_timestamp(x)'],
+  ['time(2)', ["'-838:59:59'", "'100:00:00.01'", "'-00:00:00.5'"], 'time_to_sec(x)'],
+  ['year', ['0', '1901', '2155', '2000']],
+  ['char(4)', ["'a '", "' a'", "'A'", "''"], 'length(x)'],
+  ['varchar(9)', ["'a '", "'A'", "'\\\\''\"\\0\\n'", "'𝒵é'", "'null'"], 'hex(x), collation(x)'],
+  ['varchar(9) COLLATE utf8mb4_bin', ["'a'", "'A'", "'é'"], "x = 'a', coercibility(x)"],
+  ['varchar(9) COLLATE latin1_swedish_ci', ["'å'", "'z'", "'€'", "X'81'"], 'hex(x)'],
+  ['varchar(9) CHARACTER SET sjis', ["'表'", "'ｱ'", "'a'"], 'hex(x)'],
+  ['varchar(9) CHARACTER SET utf16', ["'𝒵'", "'a'"], 'hex(x)'],
+  ['text', ["'b'", "'B '", "repeat('é', 9000)"], 'length(x)'],
+  ['binary(3)', ["X'00'", "X'ff27'", "'a'"], 'hex(x)'],
+  ['varbinary(200)', ["X''", "X'5c00ff'", "repeat(X'fe', 200)"], 'hex(x)'],
+  ['blob', ["X''", "X'80'", "'a '"]],
+  ['longblob', ["X''", "X'00'", "repeat(X'80', 100)"], 'length(x)'],
+  ["enum('z', '1', 'é''\\\\', '', 'a')", ['1', '2', '3', '4', '5'], "x = 2, x < 'b'"],
+  ["set('z', 'b', 'a') COLLATE latin1_bin", ['0', '1', '6', '7'], "x & 2, find_in_set('a', x)"],
+];
+
+/** These are not compared or sorted. */
+export const mysqlOpaqueTypes = [
+  ['json', [`'{"b":  [1.0, 1e300, "é\\\\n"], "a": null}'`, "'null'", `'"x"'`], 'json_array(x)'],
+  ['point', ['point(1, 2)', "ST_GeomFromText('POINT(10 20)', 4326)"], 'ST_AsText(x), ST_SRID(x)'],
+];
+
+export const mariadbTypes = [
+  ['int(5) zerofill', ['7', '123456'], 'concat(x)'],
+  ['uuid', ["'123e4567-e89b-12d3-a456-426655440000'", "'f23e4567-e89b-12d3-a456-026655440000'"]],
+  ['inet6', ["'::1'", "'2001:db8::ff'", "'::ffff:1.2.3.4'"], 'hex(x)'],
+  ['inet4', ["'10.0.0.1'", "'9.0.0.1'"]],
+  ['varchar(9) COLLATE utf8mb4_nopad_bin', ["'a'", "'a '"]],
+];
+
+export const postgresqlSchema = [
+  'CREATE EXTENSION citext',
+  "CREATE COLLATION folded (provider = icu, locale = 'und-u-ks-level2', deterministic = false)",
+  "CREATE TYPE mood AS ENUM ('sad', 'fine', 'glad')",
+  'CREATE TYPE pair AS (n numeric(4, 1), m mood, t text)',
+  'CREATE DOMAIN positive AS int NOT NULL DEFAULT 1 CHECK (VALUE > 0)',
+  'CREATE DOMAIN code AS varchar(3) COLLATE "C"',
+];
+
+export const postgresqlTypes = [
+  ['int2', ['-32768', '7'], 'x / 2'],
+  ['int8', ['-9223372036854775807', '9007199254740993']],
+  ['numeric', ['1.0', '2.500', "'NaN'", "'-Infinity'", '1e-40'], 'x / 3'],
+  ['numeric(6, 2)', ['1', '-9999.99'], 'x * x'],
+  ['float4', ['16777216', "'1e-45'", '0.1', "'NaN'"], 'x::float8'],
+  ['float8', ["'-0'", '0.30000000000000004', "'5e-324'", "'Infinity'"]],
+  ['money', ["'-1234.56'", "'0.01'"], 'x * 2'],
+  ['bool', ['true', 'false']],
+  ['"char"', ["'a'", "'\\377'", "''"]],
+  ['char(4)', ["'a'", "' a'", "''"], "x || '.', octet_length(x)"],
+  ['varchar(9)', ["'NULL'", `'{"\\,'''`, "' '", "'𝒵é'", "E'\\n'"]],
+  ['text COLLATE "en-x-icu"', ["'a'", "'B'", "'é'"], "x < 'b'"],
+  ['text COLLATE folded', ["'a'", "'B'", "'é'"], "x = 'b'"],
+  ['citext', ["'a'", "'B'"], "x = 'b'"],
+  ['name', ["'a'", "'B'"]],
+  ['bytea', ["'\\x00ff5c27'", "''"], 'length(x)'],
+  ['bit(3)', ["'101'", "'000'"], '~x'],
+  ['varbit', ["''", "'0010'"]],
+  ['date', ["'0044-03-15 BC'", "'infinity'", "'2024-02-03'"]],
+  ['timetz', ["'24:00+14'", "'01:02:03.4-03:30'"]],
+  ['timestamp(2)', ["'2024-02-03 04:05:06.78'", "'-infinity'"]],
+  ['timestamptz', ["'2024-10-27 00:30+00'", "'2024-10-27 01:30+00'", "'1800-01-02 00:00+00'"]],
+  ['interval', ["'-1 year 2 days -3 sec'", "'-1 day -1 hour'", "'25 hours'"], '-x'],
+  ['interval day to minute', ["'1 2:03'", "'-5 min'"]],
+  ['uuid', ["'123e4567-e89b-12d3-a456-426655440000'"]],
+  ['inet', ["'10.0.0.1/8'", "'::1'"]],
+  ['mood', ["'glad'", "'sad'", "'fine'"], "x > 'sad'"],
+  ['mood[]', ["'{glad,NULL}'", "'{}'", "'{sad}'"], 'x[1]'],
+  ['varchar(2)[]', [`'[0:1][2:2]={{"a,"},{NULL}}'`, `'{"\\""}'`], 'array_dims(x)'],
+  ['pair', [`'(1,sad,"a""b")'`, "'(,,)'"], '(x).n, x IS NULL'],
+  ['positive', ['1', '5'], 'x + 1'],
+  ['code', ["'a'", "'B'"]],
+  ['numrange', ["'[1.0,2)'", "'empty'", "'(,5]'"], 'lower(x)'],
+  ['tstzmultirange', ["'{[2024-01-02,2024-03-04)}'", "'{}'"]],
+  ['jsonb', [`'{"a": 1.50}'`, "'null'", `'"x"'`], "x -> 'a'"],
+  ['tsvector', [`'a:1 ''b c'':2A'`]],
+];
+
+export const postgresqlOpaqueTypes = [
+  ['json', [`'{"b":  1, "b": "\\u00e9"}'`, "'null'"], "x -> 'b'"],
+  ['json[]', [`ARRAY['{"a":  1}'::json]`]],
+  ['xml', ['\'<a b="1">é</a>\'', "'text <b/>'"]],
+  ['point', ["'(0.1,1e300)'"], 'x[0]'],
+];
