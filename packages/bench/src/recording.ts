@@ -2,8 +2,9 @@ import { parseConfig } from '@shardloom/config';
 import { createKernel } from '@shardloom/kernel';
 import type { RouteStep, Stages, Template, Values } from '@shardloom/spi';
 import { drain, noSettings, required } from '@shardloom/spi';
-import { jdbcUrl, type Endpoint } from '@shardloom/testkit';
+import type { Endpoint } from '@shardloom/testkit';
 import { standardPlugins, standardStages } from 'shardloom';
+import { filesFor } from './configuration.ts';
 
 interface Execution {
   readonly sql: string;
@@ -76,16 +77,5 @@ export async function recordQueries(
       if (units.length !== 1) throw new Error(`${sql} went to ${units.length} tables`);
       for (const unit of units) template(unit, 0, values);
     }
-  };
-}
-
-function filesFor(shards: readonly Endpoint[], rules: string): Record<string, string> {
-  const sources = shards.map((shard, index) => [
-    `ds_${index}`,
-    { url: jdbcUrl(shard), username: shard.user, password: shard.password },
-  ]);
-  return {
-    'global.yaml': 'authority: { users: [{ user: bench, password: bench }] }',
-    'database-shop.yaml': `databaseName: shop\ndataSources: ${JSON.stringify(Object.fromEntries(sources))}\nrules: ${rules}`,
   };
 }

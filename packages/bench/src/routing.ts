@@ -1,16 +1,10 @@
-import { readFile } from 'node:fs/promises';
 import { deploy, type Deployment } from '@shardloom/e2e';
 import type { PostgresServer } from '@shardloom/testkit';
 import { recordQueries } from './recording.ts';
-import { median, pgbench } from './tools.ts';
-import { pgbenchWorkload } from './workloads.ts';
+import { median, pgbench, type Effort } from './tools.ts';
+import { cpuMicroseconds } from './usage.ts';
 
-interface Effort {
-  readonly rounds: number;
-  readonly seconds: number;
-}
-
-const sizes = [4, 1024];
+const sizes = [4, 64, 1024];
 const by = (algorithm: string): string =>
   `{ standard: { shardingColumn: aid, shardingAlgorithmName: ${algorithm} } }`;
 
@@ -34,14 +28,14 @@ const layouts: Readonly<Record<string, (tables: number) => string>> = {
       mod: { type: MOD, props: { sharding-count: ${tables} } }`,
 };
 
-/** The same keys at both sizes, scattered so that they reach every table. */
+/** The same keys at every size, scattered so that they reach every table. */
 const queries = Array.from(
   { length: 4096 },
   (_, n) => `SELECT abalance FROM pgbench_accounts WHERE aid = ${1 + ((n * 7) % 100_000)}`,
 );
 const passesPerRound = 40;
 
-/** What a point query costs with 4 physical tables and with 1,024. */
+/** What a point query costs with few physical tables and with many. */
 export async function routing(
   server: PostgresServer,
   effort: Effort,
@@ -57,33 +51,24 @@ export async function routing(
       const replays = [];
       for (const { shards, rules } of deployed)
         replays.push(await recordQueries(shards, rules, queries));
-      table[`${name}, ns to fingerprint, route and render`] = await inTurn(
-        replays,
-        effort.rounds * passesPerRound,
-        (replay) => {
-          const start = performance.now();
-          replay();
-          return ((performance.now() - start) * 1e6) / queries.length;
-        },
-      );
-      table[`${name}, point selects a second`] = await inTurn(
-        deployed,
-        effort.rounds,
-        ({ subject }) => pgbenchWorkload(server).throughput(subject, ['-Msimple'], effort.seconds),
-      );
-      table[`${name}, µs of the proxy's CPU for each`] = await inTurn(
-        deployed,
-        effort.rounds,
-        async ({ subject, proxy }) => {
-          const before = await cpuMicroseconds(proxy.pid);
-          const rate = await pgbenchWorkload(server).throughput(
-            subject,
-            ['-Msimple'],
-            effort.seconds,
-          );
-          return ((await cpuMicroseconds(proxy.pid)) - before) / (rate * effort.seconds);
-        },
-      );
+      const replayed = await inTurn(replays, effort.rounds * passesPerRound, (replay) => {
+        const start = performance.now();
+        replay();
+        return {
+          'ns to fingerprint, route and render':
+            ((performance.now() - start) * 1e6) / queries.length,
+        };
+      });
+      const served = await inTurn(deployed, effort.rounds, async ({ subject, proxy }) => {
+        const before = await cpuMicroseconds(proxy.pid);
+        const report = await pgbench(subject, ['-n', '-S', '-c8', '-j2', `-T${effort.seconds}`]);
+        const count = Number(/actually processed: (\d+)/.exec(report)?.[1]);
+        return {
+          'point selects a second': count / effort.seconds,
+          "µs of the proxy's CPU for each": ((await cpuMicroseconds(proxy.pid)) - before) / count,
+        };
+      });
+      for (const [figure, row] of [...replayed, ...served]) table[`${name}, ${figure}`] = row;
     } finally {
       await Promise.all(deployed.map((deployment) => deployment.stop()));
     }
@@ -91,28 +76,24 @@ export async function routing(
   return table;
 }
 
-/** Of the main thread, as Linux counts it. */
-async function cpuMicroseconds(pid: number): Promise<number> {
-  return parseInt(await readFile(`/proc/${pid}/schedstat`, 'utf8')) / 1000;
-}
+type Figures = Readonly<Record<string, number>>;
 
-/** Each round measures both sizes and gives a ratio of its own. One more comes first, to warm up. */
+/** Gives each figure's median at each size. One more round comes first, to warm up. */
 async function inTurn<Subject>(
   subjects: readonly Subject[],
   rounds: number,
-  measure: (subject: Subject) => number | Promise<number>,
-): Promise<object> {
-  const runs: { few: number; many: number }[] = [];
+  measure: (subject: Subject) => Figures | Promise<Figures>,
+): Promise<[string, Figures][]> {
+  const runs: Figures[][] = [];
   while (runs.length <= rounds) {
-    const figures = [];
-    for (const subject of subjects) figures.push(await measure(subject));
-    const [few = NaN, many = NaN] = figures;
-    runs.push({ few, many });
+    const round = [];
+    for (const subject of subjects) round.push(await measure(subject));
+    runs.push(round);
   }
-  const warm = runs.slice(1);
-  return {
-    '4 tables': Math.round(median(warm.map(({ few }) => few))),
-    '1,024 tables': Math.round(median(warm.map(({ many }) => many))),
-    ratio: Number(median(warm.map(({ few, many }) => many / few)).toFixed(2)),
-  };
+  const middle = (figure: string, at: number): number =>
+    Math.round(median(runs.slice(1).map((round) => round[at]?.[figure] ?? NaN)));
+  return Object.keys(runs[0]?.[0] ?? {}).map((figure) => [
+    figure,
+    Object.fromEntries(sizes.map((size, at) => [`${size} tables`, middle(figure, at)])),
+  ]);
 }

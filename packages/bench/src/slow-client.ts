@@ -1,11 +1,10 @@
-import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { deploy, pgbenchRules, type Deployment } from '@shardloom/e2e';
 import type { PostgresServer } from '@shardloom/testkit';
 import pg from 'pg';
 import { pgbench } from './tools.ts';
+import { residentMegabytes } from './usage.ts';
 
 const queries = {
   scan: 'SELECT * FROM pgbench_accounts',
@@ -34,25 +33,30 @@ export async function slowClient(
   }
 }
 
-async function measure({ proxy }: Deployment, work: () => Promise<number>): Promise<object> {
+export async function measure(
+  { proxy }: Pick<Deployment, 'proxy'>,
+  work: () => Promise<number>,
+): Promise<object> {
   const started = Date.now();
   const state = { done: false };
   const working = work().finally(() => (state.done = true));
   const peak = async (): Promise<number> => {
-    let kilobytes = 0;
+    let most = 0;
     while (!state.done) {
-      const { stdout } = await promisify(execFile)('ps', ['-o', 'rss=', '-p', String(proxy.pid)]);
-      kilobytes = Math.max(kilobytes, Number(stdout));
+      most = Math.max(most, await residentMegabytes(proxy.pid));
       await sleep(100);
     }
-    return Math.round(kilobytes / 1024);
+    return most;
   };
   const [rows, megabytes] = await Promise.all([working, peak()]);
   return { rows, seconds: Math.round((Date.now() - started) / 1000), 'peak MB': megabytes };
 }
 
 /** Stalls for seconds at a time, in which the shards could send far more than the proxy may hold. */
-async function readSlowly({ subject }: Deployment, sql: string): Promise<number> {
+export async function readSlowly(
+  { subject }: Pick<Deployment, 'subject'>,
+  sql: string,
+): Promise<number> {
   const client = new pg.Client({ ...subject });
   await client.connect();
   const socket = client.connection.stream;
