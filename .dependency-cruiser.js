@@ -25,7 +25,7 @@ export default {
   ],
   options: {
     doNotFollow: { path: 'node_modules' },
-    exclude: { path: '^(packages|plugins)/[^/]+/(dist|test)/' },
+    exclude: { path: '^(packages|plugins)/[^/]+/(dist|test|clients)/' },
     tsPreCompilationDeps: true,
     enhancedResolveOptions: {
       exportsFields: ['exports'],

@@ -2,6 +2,5 @@ packages:
   - packages/*
   - plugins/*
 engineStrict: true
-# esbuild's binary arrives as an optional dependency, so its install script has nothing to do.
-ignoredBuiltDependencies:
-  - esbuild
+# No dependency needs its install script, and the root's `prepare` itself runs an install.
+ignoreScripts: true

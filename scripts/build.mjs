@@ -1,5 +1,7 @@
-import { pnpm } from './pnpm.mjs';
+import { install, pnpm } from './pnpm.mjs';
 
-// Without the last flag, a node_modules made from another store stops at a prompt.
-pnpm('install', '--frozen-lockfile', '--prod=false', '--config.confirmModulesPurge=false');
+install();
 pnpm('exec', 'turbo', 'run', 'build', '--output-logs=errors-only');
+// It needs what has just been installed.
+const { bundle } = await import('./bundle.mjs');
+await bundle();

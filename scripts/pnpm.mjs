@@ -1,10 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import process from 'node:process';
+import { manifestIn, root } from './workspace.mjs';
 
-const root = join(import.meta.dirname, '..');
-const { packageManager } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const { packageManager } = manifestIn(root);
 
 /** Runs the project's pnpm with nothing but Node and npm on the machine, and exits if it fails. */
 export function pnpm(...args) {
@@ -15,4 +13,9 @@ export function pnpm(...args) {
     stdio: ['ignore', 2, 2],
   });
   if (status !== 0) process.exit(status ?? 1);
+}
+
+export function install() {
+  // Without the last flag, a node_modules made from another store stops at a prompt.
+  pnpm('install', '--frozen-lockfile', '--prod=false', '--config.confirmModulesPurge=false');
 }
