@@ -90,6 +90,8 @@ test.each([
     { totals: 'skip' },
     { a: 'x', b: 'y', c: 1 },
   ],
+  ['a,b,c\n,kg,[m/s]\nx,1,2\n', /line 2.*option units/, { units: 'skip' }, { a: 'x', b: 1, c: 2 }],
+  ['a;b\n\n-;€\n1;2,5\n', /line 3.*option units/, { units: 'skip' }, { a: 1, b: 2.5 }],
   [
     'a;b\n1;1.234\n',
     /line 2, column "b".*decimal-mark/,
@@ -129,6 +131,15 @@ test.each([
 ])('%s with %j is refused', (name, bytes, message) =>
   expect(read(name, bytes)).rejects.toThrow(message),
 );
+
+test.each([
+  ['a,b\nx,kg\ny,1\n', {}],
+  ['a,b\n,kg\ny,g\n', {}],
+  ['a,b\n,n/a\ny,1\n', {}],
+  ['a,b\n,kg\ny,1\n', { units: 'keep' }],
+])('%j starts with a row of data', async (bytes, props) => {
+  expect(await read('t.csv', bytes, props)).toHaveLength(2);
+});
 
 test('a separator in a value does not make a header of it', async () => {
   expect(await read('t.csv', 'note\na\nb\nx;y\n')).toEqual(

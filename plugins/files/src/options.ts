@@ -16,6 +16,8 @@ export interface Options {
   readonly nullText: string | undefined;
   /** What becomes of a row that looks like a spreadsheet's totals. */
   readonly totals: 'keep' | 'skip' | undefined;
+  /** The same for a row of units under the header. */
+  readonly units: 'keep' | 'skip' | undefined;
   /** Whether a column with no type in its header gets one from its values, or is text. */
   readonly infers: boolean;
 }
@@ -29,6 +31,7 @@ const names = [
   'decimal-mark',
   'null',
   'totals',
+  'units',
   'infer-types',
 ];
 
@@ -60,6 +63,7 @@ export function readOptions(props: Readonly<Record<string, string>>, mistake: Mi
     decimalMark: oneOf('decimal-mark', decimalMarks),
     nullText: props.null,
     totals: oneOf('totals', ['keep', 'skip']),
+    units: oneOf('units', ['keep', 'skip']),
     infers: oneOf('infer-types', ['true', 'false']) !== 'false',
   };
 }

@@ -21,6 +21,7 @@ const fileOptions = [
   ['--decimal-mark <mark>', 'a point or a comma'],
   ['--null <word>', 'what stands for NULL'],
   ['--totals <choice>', 'keep or skip a row of totals'],
+  ['--units <choice>', 'keep or skip a row of units under the header'],
   ['--infer-types <boolean>', 'false leaves columns with no type as text'],
   ['--flavor <name>', 'scannable, filterable or translatable'],
 ].map(([flags = '', description]) => new Option(flags, description).conflicts('config'));

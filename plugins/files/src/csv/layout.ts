@@ -6,6 +6,8 @@ export interface Layout {
   readonly separator: string;
   /** Unset for a file with nothing in it. */
   readonly header: CsvRecord | undefined;
+  /** The first ones after it. */
+  readonly rows: readonly CsvRecord[];
 }
 
 const recordsJudged = 200;
@@ -31,6 +33,7 @@ export function layoutOf(start: string, tabs: boolean, { separator, headerLine }
       return {
         separator: each,
         header,
+        rows,
         score: width > 1 ? (fitting + 1) / (rows.length + 1) + width / 1e6 - titles / 1e3 : 0,
       };
     },

@@ -8,6 +8,8 @@ export interface Csv {
   readonly file: File;
   readonly separator: string;
   readonly header: CsvRecord;
+  /** A line under the header that is no row. */
+  readonly unitsLine: number | undefined;
   readonly width: number;
 }
 
@@ -20,15 +22,15 @@ export async function* rowsOf(
   follows = false,
   onOdd?: () => void,
 ): AsyncGenerator<CsvRecord[]> {
-  const { file, separator, header, width } = csv;
+  const { file, separator, header, unitsLine, width } = csv;
   const otherNames = header.cells.slice(1);
   // Where the header has a space after each separator, so do the rows, and it is no part of a value.
   const ltrim = width > 1 && otherNames.every((name) => name.startsWith(' '));
   const options = { ...parserOptions(separator), ltrim };
-  if (ltrim) onOdd?.();
+  if (ltrim || unitsLine !== undefined) onOdd?.();
   function isRow(record: CsvRecord): boolean {
     const { cells, line } = record;
-    if (line <= header.line) return false;
+    if (line <= (unitsLine ?? header.line)) return false;
     // Where files have been joined, the header may have its byte-order mark still.
     const repeats =
       width > 1 &&

@@ -9,6 +9,7 @@ import { layoutOf } from './layout.ts';
 import { nativeQueries } from './native.ts';
 import type { CsvRecord } from './records.ts';
 import { rowsOf, type Csv } from './rows.ts';
+import { unitsLineIn } from './units.ts';
 
 /** Types are inferred from this many cells at first, and from all of them once one does not fit. */
 const sampledCells = 100_000;
@@ -19,7 +20,7 @@ type Replace = (table: Promise<SourceTable>) => Promise<SourceTable>;
 export async function csvTable(file: File, tabs: boolean, replace: Replace): Promise<SourceTable> {
   let start = '';
   for await (const text of textOf(file, unwatched)) if ((start += text).length > startSize) break;
-  const { separator, header } = layoutOf(start, tabs, file.options);
+  const { separator, header, rows } = layoutOf(start, tabs, file.options);
   if (
     !header &&
     start.trim().replace(/[\s,;]/g, '') !== '' &&
@@ -28,12 +29,15 @@ export async function csvTable(file: File, tabs: boolean, replace: Replace): Pro
     throw badFile(file, 'line 1', 'it opens a quote that is never closed');
   if (!header) return emptyTable;
   const headings = headingsOf(file, header, separator);
-  return sampled(
-    { file, separator, header, width: headings.length },
-    headings,
-    sampledCells,
-    replace,
-  );
+  const unitsLine = file.options.units === 'keep' ? undefined : unitsLineIn(rows);
+  if (unitsLine !== undefined && file.options.units !== 'skip')
+    throw badFile(
+      file,
+      `line ${unitsLine}`,
+      'it looks like a row of units. Set the option units to skip or keep',
+    );
+  const csv = { file, separator, header, unitsLine, width: headings.length };
+  return sampled(csv, headings, sampledCells, replace);
 }
 
 /** As in Calcite, since a table needs a column. */
