@@ -50,8 +50,7 @@ const shapes: readonly Shape[] = [
  */
 export function requireNoFaultyShape(planning: Planning): void {
   const { statement, dialect, server } = planning;
-  // Faults go with the server, whatever the client's settings are.
-  const faults = dialect.staging?.(new Map(), server, statement.ast).faults ?? [];
+  const faults = dialect.faults?.(server) ?? [];
   const blocks = blocksOf(statement.root);
   for (const { fault, name, matches } of shapes) {
     if (faults.includes(fault) && blocks.some((block) => matches(planning, block)))

@@ -7,7 +7,7 @@ import type {
   TypeName,
 } from '@shardloom/ast';
 import type { MissingShell, ShellSql, StoredTable } from './adoption.ts';
-import type { RunQuery, TextRows } from './backend.ts';
+import type { RunQuery, Settings, TextRows } from './backend.ts';
 import type { BulkDialect } from './bulk.ts';
 import type { LagGauge } from './detours.ts';
 import type { Diagnostic } from './errors.ts';
@@ -18,6 +18,7 @@ import type { JournalDialect } from './journal.ts';
 import type { LogicalNames, SourceCatalog, TableColumn } from './metadata.ts';
 import type { ResultColumn, RowCodec } from './results.ts';
 import type { Semantics } from './semantics.ts';
+import type { ServerFault } from './server-faults.ts';
 import type { SettingsDialect } from './settings.ts';
 import type { StatementText } from './session.ts';
 import type { StatementContext } from './stages.ts';
@@ -60,6 +61,8 @@ export interface Dialect {
   readonly sources: SourceDialect;
   /** Unset where no statement can be federated. */
   readonly staging?: StagingDialect;
+  /** The queries that a server with these facts is known to get wrong. */
+  faults?(server: Settings): readonly ServerFault[];
   /** Set where a statement may name any database on its server. */
   readonly databases?: Databases;
   /** Where it may not: whether it could get at them all the same, as with `Reach.system` of `shared`. */

@@ -7,7 +7,6 @@ import type { Completion, ResultColumn } from './results.ts';
 import type { StatementContext } from './stages.ts';
 import type { Values } from './values.ts';
 import type { TypedRows, Writing } from './writing.ts';
-import type { ServerFault } from './server-faults.ts';
 
 /**
  * The third tier. It fetches what a statement needs from the shards, and writes that into another
@@ -95,7 +94,6 @@ export interface Staging {
   readonly byPrimaryKey?: string;
   /** Set where columns that follow from a primary key must be added to GROUP BY once that is gone. */
   readonly listsDependents?: boolean;
-  readonly faults?: readonly ServerFault[];
   /** Gives a staged whole row the type of its table. */
   wholeRow?(row: string, table: string): string;
   /** Makes a result column tell of the tables that the client named. May throw a `Refusal`. */

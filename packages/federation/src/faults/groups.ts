@@ -3,7 +3,7 @@ import { findAll } from '@shardloom/ast';
 import { isAggregate, ownCalls, Refusal, resultCalls } from '@shardloom/spi';
 import type { Survey } from '../survey.ts';
 import { append, contains, withParentheses, type Edit } from '../text.ts';
-import { rollsUp, selectsOf } from './shapes.ts';
+import { hasSubquery, rollsUp, selectsOf } from './shapes.ts';
 
 const oneRow = "JSON_TABLE('[0]', '$[*]' COLUMNS (shardloom_row FOR ORDINALITY)) AS shardloom_one";
 
@@ -59,9 +59,7 @@ export function requireNoHavingWithWindows(survey: Survey): void {
   );
   const isMisjudged = (select: Select): boolean =>
     select.having !== undefined &&
-    (groupsBySorting(select) ||
-      tested.includes(select) ||
-      findAll(select.having, 'query').length > 0);
+    (groupsBySorting(select) || tested.includes(select) || hasSubquery(select.having));
   if (windowedSelects(survey).some(isMisjudged))
     throw new Refusal(
       'HAVING beside a window, under EXISTS or with a subquery, GROUP_CONCAT or a DISTINCT aggregate',

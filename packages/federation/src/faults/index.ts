@@ -55,8 +55,8 @@ const remedies: Readonly<Record<ServerFault, Remedy>> = {
   'outer items in having': { refuse: requireNoOuterItemInHaving },
 };
 
-function remediesFor({ staging: { faults = [] } }: Survey): Remedy[] {
-  return faults.map((fault) => remedies[fault]);
+function remediesFor({ dialect, server }: Survey): Remedy[] {
+  return (dialect.faults?.(server) ?? []).map((fault) => remedies[fault]);
 }
 
 /** The edits of the first remedy that has any, so that no two overlap. */

@@ -1,9 +1,9 @@
-import { findAll, type Join, type Query } from '@shardloom/ast';
+import { findAll, type Join } from '@shardloom/ast';
 import type { Output } from '@shardloom/spi';
 import { expandStar, starsOf } from '../outputs.ts';
 import type { Survey } from '../survey.ts';
 import { insert, type Edit } from '../text.ts';
-import { outerColumns } from './shapes.ts';
+import { hasSubquery, outerColumns } from './shapes.ts';
 
 /**
  * When it is run again, a hash join overwrites the first row of an outer or anti join below it with its own last.
@@ -13,10 +13,11 @@ export function avoidRepeatedHashJoins(survey: Survey): Edit[] {
   const { ast } = survey.statement;
   // The outer join may come from a common table.
   const joinsOuter = findAll(ast, 'join').some(({ type }) => type === 'left' || type === 'right');
-  const nests = ({ body }: Query): boolean => findAll(body, 'query').length > 0;
   const repeated = findAll(ast, 'query').filter(
     (query) =>
-      query !== ast && (joinsOuter || nests(query)) && outerColumns(survey, query).length > 0,
+      query !== ast &&
+      (joinsOuter || hasSubquery(query.body)) &&
+      outerColumns(survey, query).length > 0,
   );
   return [...new Set(repeated.flatMap((query) => findAll(query, 'select')))]
     .filter(({ form }) => form === 'select')

@@ -1,7 +1,7 @@
 import { findAll, type Node, type Query } from '@shardloom/ast';
 import type { Survey } from '../survey.ts';
 import { append, type Edit } from '../text.ts';
-import { outerColumns, selectsOf } from './shapes.ts';
+import { hasSubquery, outerColumns, selectsOf } from './shapes.ts';
 
 // The server merges no derived table that has a LIMIT into the query around it.
 
@@ -34,8 +34,4 @@ function mergeable(ast: Node): Query[] {
       statement.kind === 'query' ? statement : [],
     ),
   ].filter((query) => !query.limit && query.locking.length === 0 && selectsOf(query).length === 1);
-}
-
-function hasSubquery(node: Node): boolean {
-  return findAll(node, 'query').length > 0;
 }

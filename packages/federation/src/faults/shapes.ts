@@ -28,6 +28,10 @@ export function isFromOutside(survey: Survey, expression: Expression, within: No
   );
 }
 
+export function hasSubquery(node: Node): boolean {
+  return findAll(node, 'query').length > 0;
+}
+
 export function rollsUp({ groupBy }: Select): boolean {
   return groupBy.some(({ kind }) => kind === 'groupingSet');
 }

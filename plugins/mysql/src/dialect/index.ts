@@ -9,6 +9,7 @@ import { sources } from '../sources/index.ts';
 import { staging } from '../staging/index.ts';
 import { supply } from '../supply/index.ts';
 import { twoPhase } from '../two-phase/index.ts';
+import { faults } from './faults.ts';
 import { lagGauge } from './lag.ts';
 import { locks } from './locks.ts';
 import { restate } from './restate.ts';
@@ -34,6 +35,7 @@ export const dialect: Dialect = {
   bulk,
   transactions: 'implicit',
   staging,
+  faults,
   twoPhase,
   locks,
   lagGauge,

@@ -1,5 +1,5 @@
 import { findAll } from '@shardloom/ast';
-import type { ServerFault, Settings, StagingDialect } from '@shardloom/spi';
+import type { Settings, StagingDialect } from '@shardloom/spi';
 import { quoteText } from '../dialect/quoting.ts';
 import { modesOf } from '../settings/modes.ts';
 import { writing } from '../writing/index.ts';
@@ -10,35 +10,6 @@ import { narrowed, stagedTable } from './table.ts';
 import { timeLimit } from './time-limit.ts';
 
 const strictGrouping = 'ONLY_FULL_GROUP_BY';
-const mariadbFaults: readonly ServerFault[] = [
-  'confused equalities',
-  'stale aggregates',
-  'constant counts',
-  'compared aggregates',
-  'starred joins',
-  'limited operands',
-  'late having',
-  'having with windows',
-  'merged tables',
-  'outer items in having',
-];
-const mysqlFaults: readonly ServerFault[] = [
-  'scanned ranges',
-  'equal bounds',
-  'late having',
-  'confused equalities',
-  'false matches',
-  'stale aggregates',
-  'stale hash joins',
-  'stale derived tables',
-  'lost aliases',
-  'lost totals',
-  'mixed totals',
-  'merged values',
-  'lost nulls',
-  'sorted operands',
-  'distinct windows',
-];
 
 export const staging: StagingDialect = (settings, server, ast) => {
   const modes = [...modesOf(settings, server)];
@@ -69,7 +40,6 @@ export const staging: StagingDialect = (settings, server, ast) => {
     writing: writing(settings, modes, session.mariadb),
     writeInputLock: 'LOCK IN SHARE MODE',
     byPrimaryKey: 'FORCE INDEX (PRIMARY)',
-    faults: session.mariadb ? mariadbFaults : mysqlFaults,
     dress,
   };
 };
