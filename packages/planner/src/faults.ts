@@ -1,6 +1,6 @@
 import { findAll, type Call } from '@shardloom/ast';
 import type { Block, BoundColumn, ServerFault } from '@shardloom/spi';
-import { blocksOf, Refusal, sourcesOf } from '@shardloom/spi';
+import { blocksOf, isStarredJoin, Refusal, sourcesOf } from '@shardloom/spi';
 import { isAggregate, narrowIt, ownCalls, ownColumns, resultCalls } from './planning.ts';
 import type { Planning } from './planning.ts';
 
@@ -31,6 +31,11 @@ const shapes: readonly Shape[] = [
     // Even a bare aggregate is computed with, by the hidden columns that a merge needs.
     matches: (planning, block) =>
       block.select?.having !== undefined && selectedAggregates(planning, block).length > 0,
+  },
+  {
+    fault: 'starred joins',
+    name: '* over USING or NATURAL, beside a subquery,',
+    matches: (_, block) => isStarredJoin(block),
   },
   {
     fault: 'constant counts',

@@ -7,7 +7,7 @@ export type * from './config.ts';
 export type * from './deadlocks.ts';
 export type * from './detours.ts';
 export type * from './federation.ts';
-export type * from './server-faults.ts';
+export * from './server-faults.ts';
 export * from './analysis.ts';
 export * from './crossing.ts';
 export type * from './dialect.ts';

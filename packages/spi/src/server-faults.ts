@@ -1,3 +1,6 @@
+import { findAll } from '@shardloom/ast';
+import type { Block } from './bound.ts';
+
 /** Ways in which a server goes wrong over a shard's rows or staged ones. Federation steers round each, or refuses its shape. */
 export type ServerFault =
   /** A subquery that values are compared with finds matches that are not there. */
@@ -47,3 +50,13 @@ export type ServerFault =
   | 'merged values'
   /** A subquery in HAVING that selects a column of the query around it can crash the server. */
   | 'outer items in having';
+
+/** The shape of 'starred joins', which the planner hands on for federation to reword. */
+export function isStarredJoin({ select, subqueries }: Block): boolean {
+  const joins = select?.from.flatMap((item) => findAll(item, 'join')) ?? [];
+  return (
+    subqueries.length > 0 &&
+    joins.some(({ natural, using }) => natural || using.length > 0) &&
+    select?.items.some(({ expression }) => expression.kind === 'star') === true
+  );
+}

@@ -22,6 +22,16 @@ export const mended = {
       'SELECT count(*) FROM (SELECT a.n, max(a.n) OVER () FROM (SELECT w, n FROM t_left) a WHERE (a.n, a.n) NOT IN (SELECT n, id FROM t_left)) x',
       'SELECT count(*) FROM t_left a WHERE (a.n, a.n) NOT IN (SELECT n, id FROM t_left)',
     ],
+    // The shards could run these.
+    ...[
+      'b.k NOT IN (SELECT c.id FROM t_copied c WHERE c.w = b.w)',
+      'NOT EXISTS (SELECT 1 FROM t_copied c WHERE c.s = b.s AND c.id = b.k)',
+    ].map((test) =>
+      ['*', 'k, a.id, a.n, a.d, a.w, a.t, a.s, b.id, b.w, b.s'].map(
+        (items) =>
+          `SELECT ${items} FROM t_left a JOIN t_copied b USING (k) WHERE ${test} ORDER BY b.id, a.id`,
+      ),
+    ),
     // These stars cannot be written out.
     ...[
       ['t_right a JOIN t_left b USING (n), t_sparse c', 'a.id, b.id, c.id'],
@@ -149,6 +159,10 @@ export const mended = {
 
 export const refused = {
   mariadb: [
+    [
+      'SELECT * FROM t_left a JOIN t_copied b USING (k), t_copied e WHERE b.k NOT IN (SELECT c.id FROM t_copied c WHERE c.w = b.w) ORDER BY b.id, a.id',
+      'columns that share a name',
+    ],
     [
       'SELECT id FROM t_left WHERE EXISTS (SELECT min(1) OVER () FROM t_keyed GROUP BY s HAVING count(*) = 40)',
       'HAVING beside a window',

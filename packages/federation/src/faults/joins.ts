@@ -1,5 +1,6 @@
-import { findAll, type Join } from '@shardloom/ast';
-import type { Output } from '@shardloom/spi';
+import { findAll } from '@shardloom/ast';
+import type { Block, Output } from '@shardloom/spi';
+import { isStarredJoin, Refusal } from '@shardloom/spi';
 import { expandStar, starsOf } from '../outputs.ts';
 import type { Survey } from '../survey.ts';
 import { insert, type Edit } from '../text.ts';
@@ -26,13 +27,26 @@ export function avoidRepeatedHashJoins(survey: Survey): Edit[] {
 
 /** A subquery shares the star's own column, which a sort moves to a temporary table. It shares no listed one. */
 export function listJoinedColumns(survey: Survey): Edit[] {
-  const joinsByName = ({ natural, using }: Join): boolean => natural || using.length > 0;
-  return survey.blocks
-    .filter(({ subqueries }) => subqueries.length > 0)
-    .filter(({ select }) => select?.from.some((it) => findAll(it, 'join').some(joinsByName)))
-    .flatMap((block) => [...(starsOf(block) ?? [])])
-    .filter(([, outputs]) => outputs.every((output) => canBeNamed(output, outputs)))
-    .flatMap(([star, outputs]) => expandStar(survey, star, outputs, () => undefined));
+  return survey.blocks.filter(isStarredJoin).flatMap((block) =>
+    [...(starsOf(block) ?? [])].flatMap(([star, outputs]) => {
+      if (outputs.every((output) => canBeNamed(output, outputs)))
+        return expandStar(survey, star, outputs, () => undefined);
+      if (namesJoinedColumn(block, outputs))
+        throw new Refusal(
+          '* over USING or NATURAL, beside a subquery, with columns that share a name or have none',
+          'List the columns.',
+        );
+      return [];
+    }),
+  );
+}
+
+/** Only under a table's name is it the star's own column. */
+function namesJoinedColumn({ node }: Block, outputs: readonly Output[]): boolean {
+  const joined = outputs.flatMap(({ name, owner }) => (owner ? [] : name.toLowerCase()));
+  return findAll(node, 'column').some(
+    ({ name, qualifiers }) => qualifiers.length > 0 && joined.includes(name.name.toLowerCase()),
+  );
 }
 
 /** A column of USING has no table to tell it from a namesake. */
