@@ -2,28 +2,35 @@ import type { Hints } from './bound.ts';
 
 const marker = /\/\*\s*(?:SHARDINGSPHERE_HINT|ShardingSphere hint)\s*:([^]*?)\*\//gi;
 
-/** Reads `SHARDINGSPHERE_HINT: name=value, table.name=value` from the comments before a statement. */
+/**
+ * Reads `SHARDINGSPHERE_HINT: name=value, table.name=value` from the comments before a statement.
+ * The last comment to give a hint decides, and within it a table's own comes before that for all.
+ */
 export function hintsIn(comments: string): Hints {
-  const pairs = pairsIn(comments);
-  return (name, table) => pairs.get(keyOf(name, table)) ?? pairs.get(keyOf(name));
+  const lists = listsIn(comments).reverse();
+  return (name, table) => {
+    const [own, general] = [keyOf(name, table), keyOf(name)];
+    const pairs = lists.find((list) => list.has(own) || list.has(general));
+    return pairs?.get(own) ?? pairs?.get(general);
+  };
 }
 
 /** Whether the comments before a statement have any hint but this one. */
 export function hasHintBesides(name: string, comments: string): boolean {
-  return [...pairsIn(comments).keys()].some((key) => key !== keyOf(name));
+  return listsIn(comments).some((pairs) => [...pairs.keys()].some((key) => key !== keyOf(name)));
 }
 
-function pairsIn(comments: string): Map<string, string> {
-  const pairs = new Map<string, string>();
-  for (const [, list = ''] of comments.matchAll(marker)) {
+function listsIn(comments: string): Map<string, string>[] {
+  return [...comments.matchAll(marker)].map(
     // A comma starts a pair only before a name and `=`; any other is part of a list of values.
-    for (const pair of list.split(/,(?=[^,=]*=)/)) {
-      const [name = '', ...value] = pair.split('=');
-      const [last = '', ...table] = name.trim().split('.').reverse();
-      pairs.set(keyOf(last, table[0]), value.join('=').trim());
-    }
-  }
-  return pairs;
+    ([, list = '']) => new Map(list.split(/,(?=[^,=]*=)/).map(pairOf)),
+  );
+}
+
+function pairOf(text: string): [string, string] {
+  const [name = '', ...value] = text.split('=');
+  const [last = '', ...table] = name.trim().split('.').reverse();
+  return [keyOf(last, table[0]), value.join('=').trim()];
 }
 
 /** Where the first hint starts in the comments before a statement, or else where they end. */

@@ -39,6 +39,15 @@ const protocols = {
     marks: (sql) => sql,
     pool: (options) => new pg.Pool({ ...options, max: 2 }),
     rows: async (pool, sql) => (await pool.query(sql)).rows,
+    zone: ["SET TIME ZONE 'Asia/Tokyo'", 'SHOW timezone'],
+    /** The ways to hear of a statement's end without a promise. */
+    endings: [
+      (pool, next) => void pool.query('SELECT 1', next),
+      (pool, next) =>
+        pool.connect((_, client, release) =>
+          client.query(new pg.Query('SELECT 1')).on('end', () => (release(), next())),
+        ),
+    ],
     sleep: 'SELECT pg_sleep(30)',
     async cancelled(options, sql) {
       const client = new pg.Client(options);
@@ -55,6 +64,17 @@ const protocols = {
     marks: (sql) => sql.replace(/\$\d/g, '?'),
     pool: (options) => mysql.createPool({ ...options, connectionLimit: 2 }),
     rows: async (pool, sql) => (await pool.query(sql))[0],
+    zone: ["SET time_zone = '+09:00'", 'SELECT @@time_zone'],
+    endings: [
+      ({ pool }, next) => pool.query('SELECT 1', next),
+      ({ pool }, next) => pool.query('SELECT 1').on('end', next),
+      ({ pool }, next) =>
+        pool.getConnection((_, connection) =>
+          connection.prepare('SELECT 1', (_, statement) =>
+            statement.execute([], () => (connection.release(), next())),
+          ),
+        ),
+    ],
     sleep: 'SELECT 1 FROM t_order WHERE id = 1 AND sleep(30)',
     async cancelled(options, sql) {
       const [one, other] = await Promise.all([0, 1].map(() => mysql.createConnection(options)));
@@ -74,6 +94,9 @@ describe.each(engines)('the library on $name', (engine) => {
   const ids = async (where) =>
     (await db.query(`SELECT id FROM t_order WHERE ${where} ORDER BY id`)).rows.map(({ id }) => id);
   const add = (to, id) => to.query(marks("INSERT INTO t_order VALUES ($1, 'x')"), [id]);
+  const on = (shard, work) => db.withHints({ shardingDatabaseValue: shard }, work);
+  const notes = async (comment = '') =>
+    (await db.query(`${comment} SELECT id FROM t_note ORDER BY id`)).rows.map(({ id }) => id);
 
   beforeAll(async () => {
     const server = await serverOf(engine);
@@ -85,6 +108,7 @@ describe.each(engines)('the library on $name', (engine) => {
     db = await open({ config: { databases: { shop: { dataSources, rules } } } });
     await db.query('CREATE TABLE t_order (id int PRIMARY KEY, note varchar(20))');
     await db.query('CREATE TABLE t_note (id int)');
+    for (const n of [0, 1]) await on(n, () => db.query(`INSERT INTO t_note VALUES (${n})`));
     const rows = Array.from({ length: 100 }, (_, n) => `(${n}, 'n${n}')`);
     await db.query(`INSERT INTO t_order VALUES ${rows.join()}`);
   });
@@ -106,6 +130,8 @@ describe.each(engines)('the library on $name', (engine) => {
     ]);
     await expect(add(db, 1)).rejects.toThrow(/duplicate/i);
     await expect(db.query(marks('SELECT * FROM nil WHERE 1 = $1'), [1])).rejects.toThrow(/nil/);
+    for (const values of [[1], [1, 2, 3]])
+      await expect(db.query(marks('SELECT 0 + $1, 0 + $2'), values)).rejects.toThrow(/parameters/);
     await expect(db.query('BEGIN')).rejects.toThrow(/use transaction\(\)/);
   });
 
@@ -144,6 +170,32 @@ describe.each(engines)('the library on $name', (engine) => {
     else await expect(swallowed).rejects.toThrow(/rolled back/);
   });
 
+  test('a block that its parent has left behind can do nothing more', async () => {
+    let orphan;
+    await db.transaction(async (tx) => {
+      const left = tx.transaction(async (middle) => {
+        orphan = middle.transaction((inner) => add(inner, -1).then(() => add(inner, -2)));
+        orphan.catch(() => undefined);
+        throw new Error('gave up');
+      });
+      await expect(left).rejects.toThrow('gave up');
+      await expect(orphan).rejects.toThrow(/is over/);
+      await add(tx, -3);
+    });
+    expect(await ids('id < 0')).toEqual([-3]);
+    await db.query('DELETE FROM t_order WHERE id < 0');
+  });
+
+  test('a setting reaches no other caller', async () => {
+    const [set, show] = driver.zone;
+    const before = (await db.query(show)).rows;
+    const inside = await db.transaction((tx) => tx.query(set).then(() => tx.query(show)));
+    expect(inside.rows).not.toEqual(before);
+    expect((await db.query(show)).rows).toEqual(before);
+    await expect(db.query(set)).rejects.toThrow(/inside transaction\(\)/);
+    expect((await db.query(show)).rows).toEqual(before);
+  });
+
   test('streams no faster than it is read, and can be left', async () => {
     // Two gigabytes, on one shard.
     const digits = `(${Array.from({ length: 100 }, (_, n) => `SELECT ${n}`).join(' UNION ALL ')})`;
@@ -167,8 +219,6 @@ describe.each(engines)('the library on $name', (engine) => {
   });
 
   test('each caller keeps its hints, also while it queues for a driver’s pool', async () => {
-    const on = (shard, work) => db.withHints({ shardingDatabaseValue: shard }, work);
-    for (const n of [0, 1]) await on(n, () => db.query(`INSERT INTO t_note VALUES (${n})`));
     const pool = db.followHints(driver.pool(db.driverOptions()));
     const sql = 'SELECT id FROM t_note ORDER BY id';
     const shards = Array.from({ length: 30 }, (_, n) => [0, 1, undefined][n % 3]);
@@ -182,6 +232,37 @@ describe.each(engines)('the library on $name', (engine) => {
     expect(() => on('0 */ DROP', () => undefined)).toThrow(/needs numbers/);
     if (engine.protocol === 'postgresql')
       expect((await on(1, () => db.query(`SELECT ';'; ${sql}`))).rows).toEqual([{ id: 1 }]);
+  });
+
+  test('hints reach what is lazy', async () => {
+    const query = { then: (resolve, reject) => notes().then(resolve, reject) };
+    expect(await on(1, () => query)).toEqual([1]);
+    const seen = [];
+    for await (const each of on(0, async function* () {
+      for (let n = 0; n < 2; n++) yield await notes();
+    }))
+      seen.push(each);
+    expect(seen).toEqual([[0], [0]]);
+  });
+
+  test('hints reach a driver’s callbacks and listeners', async () => {
+    const pool = db.followHints(driver.pool(db.driverOptions()));
+    const shards = [0, 1, 1, 0, 1, 0];
+    for (const ending of driver.endings) {
+      const after = (n) => new Promise((done) => on(n, () => ending(pool, () => done(notes()))));
+      expect(await Promise.all(shards.map(after))).toEqual(shards.map((n) => [n]));
+    }
+    await pool.end();
+  });
+
+  test('a nearer hint for all tables overrides a further one for one table', async () => {
+    const outer = (work) => db.withHints({ 't_note.shardingDatabaseValue': 1 }, work);
+    expect(await outer(() => on(0, notes))).toEqual([0]);
+    expect(await outer(() => on(undefined, notes))).toEqual([0, 1]);
+    expect(
+      await outer(() => notes('/* SHARDINGSPHERE_HINT: SHARDING_DATABASE_VALUE=0 */')),
+    ).toEqual([0]);
+    expect(await on(0, () => outer(notes))).toEqual([1]);
   });
 
   test('cancels by a signal, and by the driver’s own means', async () => {

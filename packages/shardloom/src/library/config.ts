@@ -80,7 +80,7 @@ function fromObject(config: Config): Read {
       throw new ConfigError(`${place}: expected { dataSources, rules: { SHARDING: ... } }`);
     const { rules = {}, ...rest } = database;
     const tagged = Object.entries(rules).flatMap(([tag, rule]) =>
-      rule ? `!${encodeURIComponent(tag)} ${JSON.stringify(rule)}` : [],
+      rule ? `!${encodeURIComponent(tag)} ${jsonOf(rule)}` : [],
     );
     files[file] = `${yamlOf({ ...rest, databaseName })}rules: [${tagged.join(', ')}]\n`;
   }
@@ -101,8 +101,14 @@ function fromObject(config: Config): Read {
 function yamlOf(fields: object): string {
   return Object.entries(fields)
     .filter(([, value]) => value !== undefined)
-    .map(([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}\n`)
+    .map(([key, value]) => `${JSON.stringify(key)}: ${jsonOf(value)}\n`)
     .join('');
+}
+
+function jsonOf(value: unknown): string {
+  return JSON.stringify(value, (_, each: unknown) =>
+    typeof each === 'bigint' ? String(each) : each,
+  );
 }
 
 function isRecord(value: unknown): boolean {

@@ -1,4 +1,5 @@
 import type { Duplex } from 'node:stream';
+import { isDeepStrictEqual } from 'node:util';
 import type { Session } from '@shardloom/spi';
 import { required } from '@shardloom/spi';
 import type { Driver, Link } from './driver.ts';
@@ -8,6 +9,8 @@ export interface Connection {
   readonly link: Link;
   readonly socket: Duplex;
   readonly session: Pick<Session, 'transaction' | 'transactionsEnded' | 'cancel'>;
+  /** Whether its settings or its current database are no longer those of a new connection. */
+  isAltered(): boolean;
 }
 
 /**
@@ -39,9 +42,10 @@ export class Connections {
     });
   }
 
-  /** Whoever got a connection that is inside a transaction would never see its writes committed. */
+  /** The next caller must inherit neither settings nor a transaction, in which its writes would never commit. */
   giveBack(connection: Connection): void {
-    if (connection.session.transaction === 'none') this.#idle.push(connection);
+    if (connection.session.transaction === 'none' && !connection.isAltered())
+      this.#idle.push(connection);
     else connection.socket.destroy();
     this.#passOn();
   }
@@ -68,6 +72,13 @@ export class Connections {
     const options = this.gateway.options(this.database, (opened) => (session = opened));
     const stream = (): Duplex => (socket = options.stream());
     const link = await this.driver.connect({ ...options, ...this.driver.options, stream });
-    return { link, socket: required(socket, 'a socket'), session: required(session, 'a session') };
+    return connectionOf(link, required(socket, 'a socket'), required(session, 'a session'));
   }
+}
+
+function connectionOf(link: Link, socket: Duplex, session: Session): Connection {
+  const { settings, database } = session;
+  const isAltered = (): boolean =>
+    session.database !== database || !isDeepStrictEqual(session.settings, settings);
+  return { link, socket, session, isAltered };
 }

@@ -13,6 +13,7 @@ import { driverFor } from './driver.ts';
 import { hintFollower } from './follow-hints.ts';
 import { openGateway, type DriverOptions } from './gateway.ts';
 import { HintScope, type Hints } from './hints.ts';
+import type { Started } from './lazy.ts';
 import { requireKnown } from './options.ts';
 import { statementsOn, type Lender, type Queryable } from './statements.ts';
 import { beginning, inTransaction } from './transaction.ts';
@@ -45,8 +46,8 @@ export interface Database extends Queryable {
     work: (transaction: Transaction) => Promise<Result>,
     options?: TransactionOptions,
   ): Promise<Result>;
-  /** The hints apply to the statements of `work`, and of whatever it calls. */
-  withHints<Result>(hints: Hints, work: () => Result): Result;
+  /** The hints apply to the statements of `work`, of whatever it calls, and of a lazy query that it returns. */
+  withHints<Result>(hints: Hints, work: () => Result): Started<Result>;
   /** Makes `withHints` apply to this pool or connection of `pg` or `mysql2`, and returns it. */
   followHints<Target extends object>(target: Target): Target;
   /** For `new pg.Pool()` or `mysql.createPool()`, or one connection of either. */
@@ -140,6 +141,7 @@ function over(control: Control<Kernel>, configuration: Configuration, chosen: Ch
 /** Each statement may get another connection, so none can leave a transaction open. */
 function oneAtATime(connections: Connections): Lender {
   return {
+    keepsSettings: false,
     async lend(work) {
       const connection = await connections.take();
       try {

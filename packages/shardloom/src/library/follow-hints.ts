@@ -1,5 +1,6 @@
 import { AsyncResource } from 'node:async_hooks';
 import type { HintScope } from './hints.ts';
+import { tieMethods } from './lazy.ts';
 
 type Method = (this: unknown, ...args: unknown[]) => unknown;
 type Fields = Record<string, unknown>;
@@ -7,7 +8,7 @@ type Fields = Record<string, unknown>;
 /**
  * Makes a pool or connection of `pg` or `mysql2` heed the hints of whoever calls it. The socket
  * cannot tell who that is: a statement that has queued is written when another caller finishes. So
- * hints go into the text at the call, and callbacks are tied to their caller.
+ * hints go into the text at the call, and callbacks and listeners are tied to their caller.
  */
 export function hintFollower(scope: HintScope): (target: object) => void {
   const followed = new WeakSet<object>();
@@ -26,7 +27,13 @@ export function hintFollower(scope: HintScope): (target: object) => void {
     followed.add(target);
     if (has(target, 'getConnection')) followPool(fields, 'getConnection');
     else if ('totalCount' in target) followPool(fields, 'connect');
-    else for (const name of ['query', 'execute', 'prepare']) wrap(fields, name, hinted);
+    else followConnection(fields);
+  }
+
+  function followConnection(connection: Fields): void {
+    for (const name of ['query', 'execute', 'prepare']) wrap(connection, name, hinted);
+    // The way in for a prepared statement of mysql2.
+    wrap(connection, 'addCommand', (command) => command);
   }
 
   function followPool(pool: Fields, lend: string): void {
@@ -63,7 +70,10 @@ function wrap(target: Fields, name: string, change: (first: unknown) => unknown)
       if (typeof argument === 'function') return AsyncResource.bind(argument as Method);
       return index === 0 ? change(argument) : argument;
     });
-    return method.apply(this, changed);
+    const command = method.apply(this, changed);
+    // It may have been made with its callback already in it, or be listened to instead.
+    tieMethods(command, ['onResult', 'emit']);
+    return command;
   };
 }
 

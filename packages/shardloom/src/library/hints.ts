@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { SqlParser } from '@shardloom/spi';
 import { startOfHints } from '@shardloom/spi';
+import { tiedToCaller, type Started } from './lazy.ts';
 
 type Value = string | number | bigint;
 type Values = Value | readonly Value[];
@@ -30,16 +31,20 @@ export class HintScope {
 
   constructor(private readonly parser: SqlParser) {}
 
-  run<Result>({ custom, ...hints }: Hints, work: () => Result): Result {
+  run<Result>({ custom, ...hints }: Hints, work: () => Result): Started<Result> {
     const stray = Object.keys(hints).find((name) => !known.test(name));
     if (stray !== undefined)
       throw new TypeError(`there is no hint "${stray}"; a plugin's own go under "custom"`);
-    const pairs = new Map(this.#storage.getStore());
-    for (const [name, value] of Object.entries<unknown>({ ...hints, ...custom })) {
+    const given = Object.entries<unknown>({ ...hints, ...custom });
+    // An outer hint for one table would win over this call's for all.
+    const stands = ([outer]: [string, string]): boolean =>
+      !given.some(([name]) => outer.endsWith(`.${name}`));
+    const pairs = new Map([...(this.#storage.getStore() ?? [])].filter(stands));
+    for (const [name, value] of given) {
       if (value === undefined) pairs.delete(name);
       else pairs.set(name, pairOf(name, value));
     }
-    return this.#storage.run(pairs, work);
+    return this.#storage.run(pairs, () => tiedToCaller(work()));
   }
 
   /** Puts the caller's hints before each statement, and before its own, which therefore win. */

@@ -19,6 +19,9 @@ export async function connect(options: DriverOptions): Promise<Link> {
   return {
     run: (sql, params, receiver) =>
       new Promise((resolve, reject) => {
+        // The protocol does not say how many there are, so the others' types would be read as values.
+        if (params && params.length >= sql.split('?').length)
+          throw new TypeError(`the statement has fewer parameters than the ${params.length} given`);
         fail = reject;
         let columns: string[] = [];
         let rowCount = 0;

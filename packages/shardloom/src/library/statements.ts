@@ -35,6 +35,8 @@ export interface Queryable {
 
 /** Where statements get their connection: the pool, or a transaction. */
 export interface Lender {
+  /** A setting that one statement makes holds for the next. */
+  readonly keepsSettings: boolean;
   /** `wanted` is aborted when another statement waits for the same connection. */
   lend<Result>(
     work: (connection: Connection, wanted?: AbortSignal) => Promise<Result>,
@@ -55,17 +57,24 @@ export function statementsOn(lender: Lender, hints: HintScope): Queryable {
     text: string,
     params: Params | undefined,
     signal?: AbortSignal,
+    onlySets = false,
   ): Promise<QueryResult<Shape>> {
     let rows: Row[] = [];
     const receiver: Receiver = { start: () => (rows = []), row: (row) => rows.push(row) };
-    const summary = await lender.lend((connection) =>
-      run(connection, text, params, receiver, signal),
-    );
+    const summary = await lender.lend(async (connection) => {
+      const done = await run(connection, text, params, receiver, signal);
+      if (lender.keepsSettings || !onlySets || !connection.isAltered()) return done;
+      throw new Error('the setting would not outlast this statement; make it inside transaction()');
+    });
     return { rows: rows as Shape[], ...summary };
   }
 
   return {
-    query: async (sql, params, options) => collect(textOf(sql, params), params, signalIn(options)),
+    async query(sql, params, options) {
+      const text = textOf(sql, params);
+      const onlySets = /^\s*(set|use)\b/i.test(sql) && !hints.isSeveral(sql);
+      return collect(text, params, signalIn(options), onlySets);
+    },
     stream: <Shape>(sql: string, params?: Params, options?: QueryOptions) =>
       streamRows(lender, textOf(sql, params), params, signalIn(options)) as AsyncIterable<Shape>,
     async preview(sql, params) {

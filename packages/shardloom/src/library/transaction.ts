@@ -22,10 +22,19 @@ export interface Transaction extends Queryable {
 
 type Work<Result> = (transaction: Transaction) => Promise<Result>;
 
+/** The whole transaction, or a savepoint in it. */
+interface Level {
+  readonly keep: string;
+  readonly undo: string;
+  /** A block around it has ended without waiting, so whatever it sent now would outlast that one's rollback. */
+  readonly isOrphan: () => boolean;
+}
+
+const outermost: Level = { keep: 'COMMIT', undo: 'ROLLBACK', isOrphan: () => false };
 const ignore = { start: () => undefined, row: () => undefined };
 
 /** One connection's statements, in the order of their calls. */
-class Turns implements Lender {
+class Turns implements Pick<Lender, 'lend'> {
   #last: Promise<unknown> = Promise.resolve();
   #holder: AbortController | undefined;
   #endedBefore: number | undefined;
@@ -84,7 +93,7 @@ export async function inTransaction<Result>(
   const turns = new Turns(connection);
   try {
     await turns.begin(begin);
-    return await block(turns, hints, work, 'COMMIT', 'ROLLBACK');
+    return await block(turns, hints, work, outermost);
   } finally {
     connections.giveBack(connection);
   }
@@ -94,17 +103,18 @@ async function block<Result>(
   turns: Turns,
   hints: HintScope,
   work: Work<Result>,
-  keep: string,
-  undo: string,
+  { keep, undo, isOrphan }: Level,
 ): Promise<Result> {
   let over = false;
   let nested = false;
+  const isOver = (): boolean => over || isOrphan();
   function checkOpen(): void {
-    if (over) throw new Error('the transaction is over; await each of its statements');
+    if (isOver()) throw new Error('the transaction is over; await each of its statements');
     // It would be undone with the savepoint, though its caller had seen it succeed.
     if (nested) throw new Error('a nested transaction is open; use that, or await it');
   }
   const lender: Lender = {
+    keepsSettings: true,
     async lend(statement) {
       checkOpen();
       return turns.lend(statement);
@@ -118,7 +128,11 @@ async function block<Result>(
       try {
         const savepoint = `SAVEPOINT ${turns.newSavepoint()}`;
         await turns.send(savepoint);
-        return await block(turns, hints, inner, `RELEASE ${savepoint}`, `ROLLBACK TO ${savepoint}`);
+        return await block(turns, hints, inner, {
+          keep: `RELEASE ${savepoint}`,
+          undo: `ROLLBACK TO ${savepoint}`,
+          isOrphan: isOver,
+        });
       } finally {
         nested = false;
       }
@@ -133,7 +147,7 @@ async function block<Result>(
   } catch (error) {
     over = true;
     // If this fails the connection is dropped, which rolls back as well.
-    await turns.send(undo).catch(() => undefined);
+    if (!isOrphan()) await turns.send(undo).catch(() => undefined);
     throw error;
   }
 }

@@ -1,5 +1,5 @@
 import type { Parameter, Prepared, SqlError } from '@shardloom/spi';
-import type { Packet } from '../wire/packet.ts';
+import { ProtocolViolation, type Packet } from '../wire/packet.ts';
 import { readParameters, wrongArguments } from '../wire/statements.ts';
 import type { LongData } from '../wire/statements.ts';
 import type { Cursor } from './cursor.ts';
@@ -90,7 +90,14 @@ export class PreparedStatements {
     if (ahead?.error !== undefined) throw ahead.error;
     const longData =
       ahead && new Map([...ahead.pieces].map(([index, pieces]) => [index, Buffer.concat(pieces)]));
-    const parameters = readParameters(packet, kept.prepared.parameterTypes.length, types, longData);
+    const count = kept.prepared.parameterTypes.length;
+    let parameters: Parameter[];
+    try {
+      parameters = readParameters(packet, count, types, longData);
+    } catch (error) {
+      if (!(error instanceof ProtocolViolation)) throw error;
+      throw wrongArguments(`the values are too few for its ${count} parameters`);
+    }
     if (parameters.some(({ type }, index) => type !== types?.[index]?.type)) {
       kept.types = parameters.map(({ type }) => ({ type }));
     }
