@@ -82,7 +82,7 @@ export class Section {
   }
 
   readonly mistake: Mistake = (path, problem, unknown) => {
-    const advice = unknown ? suggest(unknown.word, unknown.known) : '';
+    const advice = unknown ? suggest(unknown.word, unknown.known, problem) : '';
     return new ConfigError(this.at(...path).#locate(problem + advice));
   };
 

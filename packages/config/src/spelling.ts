@@ -2,12 +2,13 @@ import { distance } from 'fastest-levenshtein';
 
 const maxListed = 20;
 
-/** The end of a message about an unknown word: its nearest spelling, or else the choices. */
-export function suggest(word: string, known: Iterable<string>): string {
+/** The end of a message about an unknown word: its nearest spelling, or else the choices, unless it has `said` them. */
+export function suggest(word: string, known: Iterable<string>, said = ''): string {
   const choices = [...new Set(known)];
   const near = nearest(word, choices);
   if (near !== undefined) return `; did you mean "${near}"?`;
   if (choices.length === 0) return '; none is defined';
+  if (said.endsWith(`there are ${choices.join(', ')}`)) return '';
   const more = choices.length > maxListed ? ', ...' : '';
   return `; expected one of ${choices.slice(0, maxListed).join(', ')}${more}`;
 }

@@ -18,6 +18,11 @@ export function checkPlugins(plugins: readonly Plugin[]): void {
   }
 
   for (const plugin of plugins) {
+    if (typeof fieldsOf(plugin).name !== 'string') {
+      throw new ConfigError(
+        'a plugin must be an object with a "name", such as the default export of its module',
+      );
+    }
     const flaw = flawOf(plugin);
     if (flaw !== undefined) throw new ConfigError(`plugin "${plugin.name}" ${flaw}`);
     claim(`the name "${plugin.name}"`, plugin);

@@ -48,6 +48,10 @@ test.each([
     exporting("services: [{ kind: 'sharding algorithm', type: 'mod', service: {} }]"),
   ],
   [
+    /"mine" is malformed: write "sharding algorithm"/,
+    exporting("services: [{ kind: 'sharding-algorithm', type: 'own', service: {} }]"),
+  ],
+  [
     /"mine" failed in create: no luck/,
     exporting("feature: { tag: 'A', priority: 1, create() { throw 'no luck'; } }"),
     { rules: { A: {} } },
@@ -62,6 +66,13 @@ test('a plugin that is given to open is named when it fails', async () => {
   const databases = { shop: { dataSources: { ds: { url: 'pglite:memory' } } } };
   await expect(open({ config: { databases }, plugins })).rejects.toThrow(
     /"mine" failed in implied/,
+  );
+});
+
+test.each([['./mine.mjs'], [undefined], [{ default: {} }]])('%j is no plugin', async (plugin) => {
+  const databases = { shop: { dataSources: { ds: { url: 'pglite:memory' } } } };
+  await expect(open({ config: { databases }, plugins: [plugin] })).rejects.toThrow(
+    /a plugin must be an object with a "name"/,
   );
 });
 
@@ -100,8 +111,9 @@ test.each([
     'DATABASE_PERMITTED',
     { authority: { users: [{ user: 'a', password: 'b' }], privilege: { type: 'ODD' } } },
   ],
-])('an unknown type is answered with the known ones, such as %s', async (known, config) => {
-  await expect(start(await projectWith({}), config)).rejects.toThrow(known);
+])('an unknown type is answered with the known ones once, such as %s', async (known, config) => {
+  const error = await start(await projectWith({}), config).catch((thrown) => thrown);
+  expect(error.message.split(known)).toHaveLength(2);
 });
 
 test('the command says so when a plugin never finishes loading', async () => {

@@ -154,6 +154,15 @@ describe('sources', () => {
     [/must yield batches/, { scan: () => rows }],
     [/has 1 cells/, { scan: () => [[['1']]] }],
     [/t\.n: 1 is not null or int/, { scan: () => [[[1, 'one']]] }],
+    [/t\.n: '2147483648' is not/, { scan: () => [[['2147483648', 'one']]] }],
+    ...[
+      ['date', '2023-02-29'],
+      ['time', '12:60:00'],
+      ['timestamp', '2024-13-01 00:00:00'],
+    ].map(([name, cell]) => [
+      RegExp(`is not null or ${name}`),
+      { columns: [{ name: 'at', type: { name } }], scan: () => [[[cell]]] },
+    ]),
     [/t\.n: '1.5' is not/, { scan: () => [[['1.5', 'one']]] }],
     [/second reading/, { scan: () => once }],
     [

@@ -117,6 +117,16 @@ describe.each(engines)('a plugin that throws, on $name', (engine) => {
     }
   });
 
+  test.each(['step nothing', 'step hollow', 'wrap nothing', 'wrap hollow', 'read-done nothing'])(
+    'or answers amiss, as by %s, is named',
+    async (fault) => {
+      await writeFile(control, fault);
+      await expect(client.query(writeAll())).rejects.toThrow(/plugin "faulty" failed in /);
+      await writeFile(control, '');
+      expect(await state()).toEqual(untouched);
+    },
+  );
+
   test('in a transaction, loses nothing that came before a savepoint', async () => {
     await client.query('BEGIN');
     await client.query('UPDATE t SET n = 5 WHERE k = 2');

@@ -18,6 +18,8 @@ const faults = {
   unsound() {
     throw new SqlError('broken');
   },
+  nothing: () => undefined,
+  hollow: () => ({}),
   rejection: () => Promise.reject(Symbol('broken')),
   // From another copy of the SPI than the proxy's.
   meant() {

@@ -10,7 +10,7 @@ import type { ReplicaGroup, Replicas, ResultStep, ResultStream, Rotation } from 
 import type { AdminStatement, SourceSchema, SourceTable, Token, Translation } from '@shardloom/spi';
 import { checkPlugins } from '@shardloom/kernel';
 import { ConfigError, messageOf, nameLists, sourceTypes } from '@shardloom/spi';
-import { awaited, each, iterated, mapped, members, optional, quiet } from './guards.ts';
+import { awaited, each, iterated, mapped, members, needed, optional, quiet } from './guards.ts';
 import { setUp, sync, text, type Guard } from './guards.ts';
 
 const tokens = each(members<Token>({ render: sync(text) }));
@@ -23,17 +23,23 @@ const translation = members<Translation>({
   restate: sync(),
 });
 
-const stream = members<ResultStream>({
-  read: awaited(members({})),
+const streamHooks = members<ResultStream>({
+  read: awaited(needed(members({}))),
   poll: sync(),
   close: quiet,
 });
+
+const stream: Guard = (made, site) => {
+  const guarded = needed(streamHooks)(made, site) as Partial<ResultStream>;
+  if (guarded.read && guarded.close) return guarded;
+  throw new Error('it gave no stream with "read" and "close" where one is needed');
+};
 
 /** The shards have begun to answer, so their stream is closed whatever becomes of the plugin's. */
 const resultStep: Guard = optional((step, site) => (merged: ResultStream): ResultStream => {
   let own: ResultStream;
   try {
-    own = (sync((made) => stream(made ?? null, site))(step, site) as ResultStep)(merged);
+    own = (sync(stream)(step, site) as ResultStep)(merged);
   } catch (error) {
     merged.close();
     throw error;
@@ -61,7 +67,7 @@ const decorators = members<Decorators>({
   faultsIn: sync(),
   translate: sync(translation),
   translateCommand: sync(translation),
-  route: sync(sync(each(members({})))),
+  route: sync(sync(needed(each(needed(members({})))))),
   locate: sync(),
   rewrite: sync(tokens),
   result: sync(resultStep),
@@ -91,7 +97,7 @@ const configurable = (made: Guard): Guard =>
 const called =
   (hook: string, guard: Guard): Guard =>
   (value, site) =>
-    guard(value ?? null, { ...site, hook });
+    needed(guard)(value, { ...site, hook });
 
 const sharder = setUp(members<StandardSharder>({ exact: sync(), range: sync(), edges: setUp() }));
 const batches = sync(iterated);
@@ -131,6 +137,7 @@ export function contain(plugin: Plugin): Plugin {
   const site = { plugin: plugin.name, hook: 'its definition' };
   const provided = each((entry) => {
     const { kind, type, service } = entry as NonNullable<Plugin['services']>[number];
+    requireNoMisspelling(kind);
     return { kind, type, service: services[kind]?.(service, site) ?? service };
   });
   try {
@@ -138,4 +145,12 @@ export function contain(plugin: Plugin): Plugin {
   } catch (error) {
     throw new ConfigError(`plugin "${plugin.name}" is malformed: ${messageOf(error)}`);
   }
+}
+
+/** A plugin may have kinds of its own, but nothing would ever ask for `sharding-algorithm`. */
+function requireNoMisspelling(kind: string): void {
+  const letters = (name: string): string => name.toLowerCase().replace(/[^a-z]/g, '');
+  const meant = Object.keys(services).find((known) => letters(known) === letters(kind));
+  if (meant !== undefined && meant !== kind)
+    throw new Error(`write "${meant}" for the kind "${kind}"`);
 }

@@ -101,6 +101,11 @@ export function optional(guard: Guard): Guard {
   return (value, site) => (value === undefined ? undefined : guard(value, site));
 }
 
+/** Undoes `optional`. */
+export function needed(guard: Guard): Guard {
+  return (value, site) => guard(value ?? null, site);
+}
+
 export function each(guard: Guard): Guard {
   return optional((list, site) => {
     if (!Array.isArray(list)) throw new Error('it gave no array where one is needed');

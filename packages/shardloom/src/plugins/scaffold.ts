@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { checkPlugins } from '@shardloom/kernel';
@@ -25,6 +26,8 @@ export async function scaffold(name: string): Promise<string> {
     .toUpperCase();
   requireUnclaimed(name, type);
 
+  if (statSync(folder, { throwIfNoEntry: false })?.isFile())
+    throw new ConfigError(`${folder} is a file, so nothing was written`);
   await mkdir(folder, { recursive: true });
   if ((await readdir(folder)).length > 0)
     throw new ConfigError(`${folder} is not empty, so nothing was written`);

@@ -108,11 +108,29 @@ function checkRow(name: string, columns: readonly SourceColumn[], row: readonly 
   assert(row.length === columns.length, `${name}: a row has ${row.length} cells`);
   columns.forEach(({ name: column, type }, at) => {
     const cell = row[at];
-    if (cell !== null && !(typeof cell === 'string' && spellings[type.name].test(cell)))
+    if (
+      cell !== null &&
+      !(typeof cell === 'string' && spellings[type.name].test(cell) && isInRange(cell, type))
+    )
       assert.fail(
         `${name}.${column}: ${inspect(cell)} is not null or ${type.name} written as text`,
       );
   });
+}
+
+function isInRange(cell: string, { name }: SourceType): boolean {
+  if (name === 'int' || name === 'bigint')
+    return BigInt.asIntN(name === 'int' ? 32 : 64, BigInt(cell)) === BigInt(cell);
+  if (name !== 'date' && name !== 'time' && name !== 'timestamp') return true;
+  const moment = {
+    date: `${cell}T00:00:00`,
+    time: `2000-01-01T${cell}`,
+    timestamp: cell.replace(' ', 'T'),
+  }[name];
+  // A day past the month's end is carried over, not refused.
+  return (
+    (new Date(`${moment}Z`).toJSON() as string | null)?.startsWith(moment.slice(0, 19)) === true
+  );
 }
 
 /** Each operator with values from the table. Only equality is the same for text in every collation. */

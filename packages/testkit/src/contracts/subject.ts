@@ -2,10 +2,12 @@ import assert from 'node:assert/strict';
 import type { Configurable, Mistake, Plugin } from '@shardloom/spi';
 import { ConfigError, spiVersion } from '@shardloom/spi';
 
+type Prop = string | number | boolean;
+
 /** One entry of a rule, as its YAML would have it. */
 export interface Configured {
   readonly type: string;
-  readonly props?: Readonly<Record<string, string | number | boolean>>;
+  readonly props?: Readonly<Record<string, Prop | readonly Prop[]>>;
   /** What the paths in `props` start from. Unset means the working directory. */
   readonly folder?: string;
 }
