@@ -33,6 +33,8 @@ export type ServerFault =
   | 'lost aliases'
   /** Under IN or beside HAVING, a DISTINCT aggregate over no rows has the values of an earlier outer row. */
   | 'stale aggregates'
+  /** Once a correlated aggregate has met no rows, a derived table of one row in its FROM stays NULL. */
+  | 'nulled constants'
   /** DISTINCT takes `count(*) + 1` for the same in every group. */
   | 'constant counts'
   /** Over a join, an aggregate that is compared with a subquery's rows has another group's value. */

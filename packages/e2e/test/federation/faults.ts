@@ -88,6 +88,18 @@ export const mended = {
   ],
   mysql: [
     ...staleOnShards,
+    ...[
+      ['', 't_keyed b JOIN (SELECT max(n) AS n FROM t_left) c ON b.n = c.n'],
+      ['', 't_keyed b JOIN (SELECT 2) c (n) ON b.n = c.n'],
+      ['', 't_keyed b JOIN (SELECT n FROM t_left ORDER BY n DESC LIMIT 1) c USING (n)'],
+      ['WITH c AS (SELECT max(n) AS n FROM t_left) ', 't_keyed b JOIN c ON b.n = c.n'],
+    ].flatMap(([common, from]) => {
+      const count = `SELECT count(*) * 9999 FROM ${from} WHERE b.k = a.k`;
+      const where = (test) => `${common}SELECT id FROM t_left a WHERE ${test} ORDER BY 1`;
+      return [`ANY (${count})`, `(${count} LIMIT 1)`].map((bound) =>
+        [bound, `(${count})`].map((it) => where(`a.d <= ${it}`)),
+      );
+    }),
     ['SELECT * FROM (SELECT concat(w, count(*)) FROM t_left GROUP BY w WITH ROLLUP) d ORDER BY 1'],
     [
       'SELECT b.c FROM t_left a JOIN (SELECT k, id, coalesce(n, 1) AS c FROM t_left) b ON a.n = b.k GROUP BY b.c HAVING b.c = count(*) OR b.c < 4 ORDER BY 1',

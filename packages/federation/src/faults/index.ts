@@ -2,6 +2,7 @@ import type { ServerFault } from '@shardloom/spi';
 import type { Survey } from '../survey.ts';
 import type { Edit } from '../text.ts';
 import { guardDistinctAggregates, shieldComparedAggregates, unsettleCounts } from './aggregates.ts';
+import { unsettleSingleRows } from './constant-tables.ts';
 import { encloseDistinctGroups } from './distinct.ts';
 import {
   guardRollups,
@@ -46,6 +47,7 @@ const remedies: Readonly<Record<ServerFault, Remedy>> = {
   'having with windows': { refuse: requireNoHavingWithWindows },
   'lost aliases': { rephrase: sortByPosition },
   'stale aggregates': { guard: guardDistinctAggregates },
+  'nulled constants': { rephrase: unsettleSingleRows },
   'constant counts': { guard: unsettleCounts },
   'compared aggregates': { rephrase: shieldComparedAggregates },
   'starred joins': { rephrase: listJoinedColumns },

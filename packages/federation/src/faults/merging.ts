@@ -1,11 +1,7 @@
 import { findAll, type Node, type Query } from '@shardloom/ast';
 import type { Survey } from '../survey.ts';
 import { append, type Edit } from '../text.ts';
-import { hasSubquery, outerColumns, selectsOf } from './shapes.ts';
-
-// The server merges no derived table that has a LIMIT into the query around it.
-
-const allRows = ' LIMIT 18446744073709551615 ';
+import { allRows, hasSubquery, namedQueries, outerColumns, selectsOf } from './shapes.ts';
 
 export function keepUnmerged({ statement: { ast } }: Survey): Edit[] {
   const hasWindow = findAll(ast, 'call').some(({ over }) => over);
@@ -28,10 +24,7 @@ export function keepValuesComputed(survey: Survey): Edit[] {
 }
 
 function mergeable(ast: Node): Query[] {
-  return [
-    ...findAll(ast, 'derived').map(({ query }) => query),
-    ...findAll(ast, 'commonTable').flatMap(({ statement }) =>
-      statement.kind === 'query' ? statement : [],
-    ),
-  ].filter((query) => !query.limit && query.locking.length === 0 && selectsOf(query).length === 1);
+  return namedQueries(ast).filter(
+    (query) => !query.limit && query.locking.length === 0 && selectsOf(query).length === 1,
+  );
 }

@@ -1,6 +1,19 @@
-import type { Expression, Node, Quantified, QueryBody, Select, Span } from '@shardloom/ast';
+import type { Expression, Node, Quantified, Query, QueryBody, Select, Span } from '@shardloom/ast';
 import { findAll } from '@shardloom/ast';
 import { outsideRefs, type Survey } from '../survey.ts';
+
+/** The server merges no derived table that has a LIMIT into the query around it. */
+export const allRows = ' LIMIT 18446744073709551615 ';
+
+/** Those of derived and common tables. */
+export function namedQueries(node: Node): Query[] {
+  return [
+    ...findAll(node, 'derived').map(({ query }) => query),
+    ...findAll(node, 'commonTable').flatMap(({ statement }) =>
+      statement.kind === 'query' ? statement : [],
+    ),
+  ];
+}
 
 /** The operands of a set operation, however nested, or else the one SELECT. */
 export function selectsOf(body: QueryBody): Select[] {

@@ -21,6 +21,7 @@ const mysqlFaults: readonly ServerFault[] = [
   'stale aggregates',
   'stale hash joins',
   'stale derived tables',
+  'nulled constants',
   'lost aliases',
   'lost totals',
   'mixed totals',

@@ -1,0 +1,59 @@
+import { findAll, type Query, type Select } from '@shardloom/ast';
+import { isAggregate, ownCalls } from '@shardloom/spi';
+import type { Survey } from '../survey.ts';
+import { contains, wrap, type Edit } from '../text.ts';
+import { allRows, comparedBy, namedQueries, outerColumns, selectsOf } from './shapes.ts';
+
+const single = 'shardloom_single';
+/** One row, which the server takes for two. */
+const unsettled = '(SELECT 1 UNION SELECT 1) AS shardloom_twice';
+
+/**
+ * The server reads a derived table of one row just once. For an aggregate over no rows it sets every table to
+ * NULL, and undoes that only when it is asked for a further row. A table that may have more rows is read anew.
+ */
+export function unsettleSingleRows(survey: Survey): Edit[] {
+  const { ast } = survey.statement;
+  const exposed = leftEarly(survey)
+    .filter((select) => isOneGroup(survey, select) && outerColumns(survey, select).length > 0)
+    .flatMap(({ from }) => from);
+  const readsCommon = exposed
+    .flatMap((item) => findAll(item, 'table'))
+    .some((table) => !survey.tablesByNode.has(table));
+  const marked = findAll(ast, 'derived').filter(({ alias }) => alias?.name.name === single);
+  const isDone = (query: Query): boolean =>
+    marked.some((it) => it.query === query || selectsOf(query)[0]?.from[0] === it);
+  const common = readsCommon ? findAll(ast, 'commonTable') : [];
+  const tables = namedQueries(ast).filter(
+    (it) =>
+      [...exposed, ...common].some((place) => contains(place, it)) &&
+      mayBeOneRow(survey, it) &&
+      !isDone(it) &&
+      outerColumns(survey, it).length === 0,
+  );
+  return tables.flatMap((query) =>
+    wrap(query, `SELECT ${single}.* FROM (`, `) AS ${single}, ${unsettled}${allRows}`),
+  );
+}
+
+/** Subqueries whose reader may stop at the first row. */
+function leftEarly({ statement: { ast } }: Survey): Select[] {
+  return [
+    ...findAll(ast, 'quantified').flatMap(comparedBy),
+    ...findAll(ast, 'subquery').flatMap(({ form, query }) =>
+      form === 'exists' ? selectsOf(query) : [],
+    ),
+    ...findAll(ast, 'query').flatMap((query) => (query.limit ? selectsOf(query) : [])),
+  ];
+}
+
+function isOneGroup(survey: Survey, { groupBy, items, having }: Select): boolean {
+  const calls = ownCalls(having ? [...items, having] : items);
+  return groupBy.length === 0 && calls.some((call) => !call.over && isAggregate(survey, call));
+}
+
+function mayBeOneRow(survey: Survey, query: Query): boolean {
+  const [select, another] = selectsOf(query);
+  const isOne = select && !another && (select.from.length === 0 || isOneGroup(survey, select));
+  return isOne === true || query.limit !== undefined;
+}
