@@ -21,6 +21,8 @@ export function columnsIn(opening: Opening): readonly ResultColumn[] {
 export class Unit {
   completion: Completion | undefined;
   opening: Opening | undefined;
+  /** Set where its types are only like those of the first unit. */
+  recode: ((batch: RowBatch) => RowBatch) | undefined;
   private closed = false;
 
   constructor(private readonly stream: ResultStream) {}
@@ -36,7 +38,7 @@ export class Unit {
   async batch(): Promise<RowBatch | undefined> {
     while (!this.completion) {
       const event = await this.read();
-      if (event.kind === 'rows' && event.count > 0) return event;
+      if (event.kind === 'rows' && event.count > 0) return this.recode?.(event) ?? event;
     }
     return undefined;
   }
@@ -71,16 +73,16 @@ export class Units {
   async *inTurn(): AsyncGenerator<Unit, void> {
     const first = await this.opening();
     for (const unit of this.all) {
-      requireSameShape(first, await unit.open(), this.input);
+      this.conform(unit, await unit.open(), first);
       yield unit;
       unit.close();
     }
   }
 
   async openAll(): Promise<void> {
-    const openings = await Promise.all(this.all.map((unit) => unit.open()));
+    await Promise.all(this.all.map((unit) => unit.open()));
     const first = await this.opening();
-    for (const opening of openings) requireSameShape(first, opening, this.input);
+    for (const unit of this.all) this.conform(unit, required(unit.opening, 'an opening'), first);
   }
 
   /** With `rows` unset, the units' own counts are added. */
@@ -99,6 +101,14 @@ export class Units {
 
   close(): void {
     for (const unit of this.all) unit.close();
+  }
+
+  private conform(unit: Unit, opening: Opening, first: Opening): void {
+    requireSameShape(first, opening, this.input);
+    const [columns, own] = [columnsIn(first), columnsIn(opening)];
+    if (own.every(({ type }, at) => type === columns[at]?.type)) return;
+    const codec = this.input.codecOf(columns);
+    unit.recode = (batch) => codec.recode?.(batch, own) ?? batch;
   }
 }
 

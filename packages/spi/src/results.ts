@@ -93,8 +93,10 @@ export interface RowCodec {
   type(column: ResultColumn, userTypes: ReadonlyMap<number, UserType>): TypeCodec;
   /** AVG from a SUM and a COUNT, to the digit that the server would give in that column. */
   average(sum: Decimal, count: bigint, column: ResultColumn): Decimal;
-  /** Whether cells of two types read alike, for servers whose types vary with the plan. */
+  /** Whether two types hold the same kind of value, for servers whose types vary with the plan. */
   alike?(type: number, other: number): boolean;
+  /** Makes rows of this result from those of one whose types are alike. */
+  recode?(batch: RowBatch, theirs: readonly ResultColumn[]): RowBatch;
   /** As `TypeCodec.key`, for a cell of `SortKeySql.weights`. */
   weightKey?(cell: Buffer): string;
 }

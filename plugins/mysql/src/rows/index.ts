@@ -1,15 +1,11 @@
 import type { ResultColumn, RowBatch, RowCodec } from '@shardloom/spi';
-import { fieldType, headerSize, maxPayload, unsignedType } from '../wire/codes.ts';
+import { headerSize, maxPayload } from '../wire/codes.ts';
 import { endOfMessage, frame, Packet, unframe } from '../wire/packet.ts';
+import { alike, resized } from './kinship.ts';
 import { binaryLayout, textLayout, type Layout } from './layouts.ts';
 import { average } from './numbers.ts';
 import { typeCodec } from './types.ts';
 import { weightKey } from './weights.ts';
-
-const { tiny, short, int24, long, longLong, varString, string, blob, mediumBlob, longBlob } =
-  fieldType;
-const integers = [tiny, short, int24, long, longLong];
-const strings = [varString, string, blob, mediumBlob, longBlob];
 
 export function rowCodec(columns: readonly ResultColumn[]): RowCodec {
   const layout = columns[0]?.format === 'binary' ? binaryLayout(columns) : textLayout;
@@ -36,15 +32,17 @@ export function rowCodec(columns: readonly ResultColumn[]): RowCodec {
     type: typeCodec,
     average: (sum, count, column) => average(sum, count, column.typeModifier),
     weightKey,
-    alike(type, other) {
-      const both = (types: readonly number[]): boolean =>
-        [type, other].every((each) => types.includes(each & ~unsignedType));
-      return (
-        both(strings) ||
-        (layout === textLayout &&
-          both(integers) &&
-          (type & unsignedType) === (other & unsignedType))
-      );
+    alike,
+    recode(batch, theirs) {
+      if (layout === textLayout) return batch;
+      const from = rowCodec(theirs);
+      const framed = rows(batch).map((row) => {
+        const cells = from.cells(row);
+        return frame(
+          layout.payload(columns.map((column, at) => resized(cells[at] ?? null, column))),
+        );
+      });
+      return { ...batch, bytes: Buffer.concat(framed) };
     },
   };
 }
