@@ -2,6 +2,7 @@ import type { Insert, Query } from '@shardloom/ast';
 import { findAll } from '@shardloom/ast';
 import type { Completion, EngineEvent, SourceColumn } from '@shardloom/spi';
 import { drain, isNumeric, required } from '@shardloom/spi';
+import { commentsOf } from './comments.ts';
 import { plainNumber } from './pushdown.ts';
 import type { Running, Sourced } from './statement.ts';
 
@@ -32,7 +33,8 @@ export async function insertAll(
   const { session, sql, options, mounts } = running;
   // The query may be in parentheses of its own.
   const head = sql.slice(0, source.start).replace(/[\s(]+$/, ' ');
-  const tail = insert.onConflict ? sql.slice(insert.onConflict.start, insert.onConflict.stop) : '';
+  const { onConflict } = insert;
+  const tail = `${onConflict ? sql.slice(onConflict.start, onConflict.stop) : ''} ${commentsOf(running.parser, sql)}`;
   async function run(text: string, more: boolean): Promise<Completion> {
     running.signal.throwIfAborted();
     const outcome = await session.execute(required(session.split(text)[0], 'a statement'), {
@@ -78,7 +80,7 @@ export async function insertAll(
 }
 
 async function* batches(
-  { mounts: { dialect } }: Running,
+  { mounts: { dialect }, session }: Running,
   events: AsyncGenerator<EngineEvent, void>,
 ): AsyncGenerator<string> {
   let columns: readonly SourceColumn[] = [];
@@ -87,7 +89,7 @@ async function* batches(
     const { type } = required(columns[at], 'a column');
     return type.name === 'boolean' || (isNumeric(type) && plainNumber.test(cell))
       ? cell
-      : dialect.supply.literal(cell);
+      : (dialect.sources.asTyped?.(cell, session) ?? dialect.supply.literal(cell));
   }
   let [rows, bytes]: [string[], number] = [[], 0];
   for await (const event of events) {

@@ -2,6 +2,7 @@ import type { Statement, TableRef } from '@shardloom/ast';
 import type { Batches, Session, SourceSchema, StatementText } from '@shardloom/spi';
 import { hintsIn, Refusal, required, SqlError } from '@shardloom/spi';
 import { informationSchema, listingOf, viewsIn, type Listing } from './catalog.ts';
+import { commentsOf } from './comments.ts';
 import { databaseSchema, textBatches } from './database.ts';
 import { withoutStream } from './follow.ts';
 import { engineOf, type MountedSchema, type Mounts } from './mounts.ts';
@@ -41,7 +42,8 @@ export async function recognise(
   if (!ast) return undefined;
 
   const unqualified = current ? [current] : alone ? mounts.schemas : [];
-  const asked = hintsIn(sql.slice(0, ast.start))('ENGINE');
+  const leading = sql.slice(0, ast.start);
+  const asked = hintsIn(leading)('ENGINE');
   const manner = { streams: sql !== text.sql, insists: alone || asked !== undefined };
   const base = { mounts, session, alone, parser, sql, ast, references: [], others: [] };
   if (ast.kind === 'show') {
@@ -67,7 +69,7 @@ export async function recognise(
       : [
           {
             name: mounts.database,
-            schema: ownSchema(mounts, session),
+            schema: ownSchema(mounts, session, leading, commentsOf(parser, sql)),
             isDatabase: true,
           },
         ];
@@ -80,12 +82,16 @@ export async function recognise(
   return concerned ? { statement, manner } : undefined;
 }
 
-/** The logical database's own tables, read as its client. */
-function ownSchema({ dialect, database }: Mounts, session: Session): SourceSchema {
+/** The logical database's own tables, read as its client, and between the comments of its statement. */
+function ownSchema(
+  { dialect, database }: Mounts,
+  session: Session,
+  before: string,
+  after: string,
+): SourceSchema {
   async function* run(sql: string): Batches {
-    const outcome = await session.execute(required(session.split(sql)[0], 'a statement'), {
-      more: false,
-    });
+    const [text] = session.split(`${before}${sql} ${after}`);
+    const outcome = await session.execute(required(text, 'a statement'), { more: false });
     if (outcome.kind === 'result') yield* textBatches(outcome.stream, dialect);
   }
   return databaseSchema(dialect, run, dialect.databases && dialect.supply.literal(database));

@@ -1,6 +1,13 @@
 import type { Query } from '@shardloom/ast';
 import { findAll } from '@shardloom/ast';
-import type { EngineInput, Outcome, Prepared, SourceColumn, StatementText } from '@shardloom/spi';
+import type {
+  ClientFacts,
+  EngineInput,
+  Outcome,
+  Prepared,
+  SourceColumn,
+  StatementText,
+} from '@shardloom/spi';
 import { Refusal, required, SqlError } from '@shardloom/spi';
 import { engineSql, inputName, parameterSql } from './engine-sql.ts';
 import { follow, followedInput } from './follow.ts';
@@ -138,7 +145,9 @@ export async function run(
   const own = {
     ...options,
     recurring: false,
-    facts: facts && { ...facts, databases: session.databases },
+    // Its other members may be getters, which a copy would lose.
+    facts:
+      facts && (Object.create(facts, { databases: { value: session.databases } }) as ClientFacts),
   };
   return session.execute(
     { ...staged, ...(text.preparedWith && { preparedWith: text.preparedWith }) },

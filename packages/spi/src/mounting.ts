@@ -58,6 +58,8 @@ export interface SourceDialect {
   typeName(type: SourceType): string;
   /** A query in parentheses that returns these rows. */
   table(columns: readonly SourceColumn[], rows: readonly SourceRow[], client: ClientView): string;
+  /** Text as this client would type it, for rules that can read no other form. Unset if it could not. */
+  asTyped?(text: string, client: ClientView): string | undefined;
   /** For a database of this dialect that is read as a source. */
   readonly reading: {
     /** Makes a new connection's values read as `SourceRow` has them. */

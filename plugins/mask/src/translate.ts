@@ -32,6 +32,9 @@ export function translate(planning: Planning, rules: Rules): Translation | undef
   const shown = secrets.find((secret) => secret !== undefined);
   if (shown && ast.kind === 'copy' && ast.endpoint === 'server')
     lineage.refuse("a copy into a server's file of", shown, 'Use COPY TO STDOUT.');
+  // An engine would go on to filter, join and count what it takes for the real values.
+  if (shown && statement.hint('ENGINE') !== undefined)
+    lineage.refuse('a query in another engine of', shown, 'Leave out the hint ENGINE.');
   const cells = new Map<number, CellEdit>();
   secrets.forEach((secret, position) => {
     if (secret && ast.kind !== 'explain')

@@ -17,6 +17,14 @@ export function diverter(rule: ShadowRule): Alternates['divert'] {
       : rule.forCommands;
     if (byHint.some((algorithm) => algorithm.matches(marks))) return always;
 
+    // An engine reads each table by a statement of its own, which could go to another side than the rest.
+    const readsValues = listed.some((it) => it.kind !== 'hint' && it.operation === 'select');
+    if (readsValues && marks.hint('ENGINE') !== undefined)
+      throw new Refusal(
+        'a query in another engine of a table whose values can send it to the shadow',
+        'Leave out the hint ENGINE.',
+      );
+
     // A hint inside or after the statement diverts nothing, but shows what the client meant.
     const anywhere = hintsIn(marks.comments.map((comment) => `/*${comment}*/`).join(''));
     const said = (marks.hint('SHADOW') ?? anywhere('SHADOW'))?.toLowerCase();

@@ -144,6 +144,14 @@ describe.each(engines)('sources beside $name', (engine) => {
       );
   });
 
+  test.runIf(isMysql)('the current database is known beside a source', async () => {
+    const tables =
+      'SELECT table_name FROM information_schema.tables WHERE table_schema = database()';
+    expect((await rows(`${tables} AND table_name = 't_user'`)).flat()).toEqual(['t_user']);
+    const joined = 'SELECT DISTINCT database() FROM t_user JOIN csv.depts USING (deptno)';
+    expect(await rows(joined)).toEqual([['shop']]);
+  });
+
   test("the manual's own source works", async () => {
     expect(asText(await rows('SELECT sum(square) FROM n.squares WHERE n <= 3'))).toEqual([['14']]);
     expect(

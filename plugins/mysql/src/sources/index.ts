@@ -1,6 +1,14 @@
-import type { SourceColumn, SourceDialect, SourceRow, SourceType } from '@shardloom/spi';
+import type {
+  ClientView,
+  SourceColumn,
+  SourceDialect,
+  SourceRow,
+  SourceType,
+} from '@shardloom/spi';
 import { quoteName, quoteText } from '../dialect/quoting.ts';
 import { noLimit } from '../dialect/syntax.ts';
+import { arrivesIntact } from '../schema/repertoire.ts';
+import { modesOf } from '../settings/modes.ts';
 import { fieldType, unsignedType } from '../wire/codes.ts';
 import { output, wireTypes } from './output.ts';
 import { constantOf } from './parameters.ts';
@@ -35,6 +43,12 @@ function table(
   );
   const document = `CONVERT(${quoteText(JSON.stringify(cells))} USING utf8mb4)`;
   return `(SELECT * FROM JSON_TABLE(${document}, _utf8mb4'$[*]' COLUMNS (${declared.join(', ')})) AS shardloom_rows ${noLimit})`;
+}
+
+function asTyped(text: string, { settings, serverSettings }: ClientView): string | undefined {
+  if (!arrivesIntact({ kind: 'string', value: text }, 'binary', settings)) return undefined;
+  const escapes = !modesOf(settings, serverSettings).includes('NO_BACKSLASH_ESCAPES');
+  return `'${text.replace(escapes ? /['\\]/g : /'/g, '$&$&')}'`;
 }
 
 const { tiny, short, int24, float, oldDecimal } = fieldType;
@@ -78,6 +92,7 @@ export const sources: SourceDialect = {
   typeName,
   table: (columns, rows, { serverSettings }) =>
     table(columns, rows, serverSettings.get('flavour') === 'mariadb'),
+  asTyped,
   reading: {
     prelude: ["SET time_zone = '+00:00'"],
     currentSchema: 'DATABASE()',
