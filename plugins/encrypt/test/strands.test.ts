@@ -36,6 +36,7 @@ test.each<[string, DataMap | undefined, DataMap | undefined]>([
   ['another key under one id', cipher('gcm'), cipher('swapped')],
   ['a new assisted column', cipher('aes'), helped('assistedQuery', 'md5')],
   ['a new like column', cipher('aes'), helped('likeQuery', 'md5')],
+  ['an assisted column that is given up', helped('assistedQuery', 'md5'), cipher('aes')],
   ['a new salt', helped('assistedQuery', 'md5'), helped('assistedQuery', 'salted')],
 ])('%s recodes', (_, before, after) => {
   expect(strands(ruleOf(before), ruleOf(after))).toEqual({ recoded: ['t'] });
@@ -46,7 +47,6 @@ test.each<[string, DataMap | undefined, DataMap]>([
   ['another spelling', cipher('aes', 'c'), cipher('twin', 'C')],
   ['the newer shape', { cipherColumn: 'c_cipher', encryptorName: 'aes' }, cipher('aes')],
   ['a key that is added and made active', cipher('gcm'), cipher('rotated')],
-  ['an assisted column that is given up', helped('assistedQuery', 'md5'), cipher('aes')],
 ])('%s does not', (_, before, after) => {
   expect(strands(ruleOf(before), ruleOf(after))).toEqual({ recoded: [] });
 });

@@ -228,6 +228,12 @@ describe.each(engines)('the library on $name', (engine) => {
         shards.map((n) => (n === undefined ? [0, 1] : [n]).map((id) => ({ id }))),
       );
     }
+    if (engine.protocol === 'postgresql') {
+      const client = await pool.connect();
+      await client.query({ name: 'all', text: sql });
+      expect(() => on(0, () => client.query({ name: 'all' }))).toThrow(/its text too/);
+      client.release();
+    }
     await pool.end();
     expect(() => on('0 */ DROP', () => undefined)).toThrow(/needs numbers/);
     if (engine.protocol === 'postgresql')

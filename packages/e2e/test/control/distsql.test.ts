@@ -77,6 +77,22 @@ describe.each(engines)('DistSQL on $name', (engine) => {
     expect(await app('SELECT count(*) FROM t_order')).toEqual([['3']]);
   });
 
+  test.runIf(engine.protocol === 'postgresql')(
+    'what was prepared in SQL cannot pass a new mask by',
+    async () => {
+      const early = await proxy.connect('app');
+      await early('CREATE TABLE t_card (number text)');
+      await early("INSERT INTO t_card VALUES ('4111')");
+      await early('PREPARE card AS SELECT number FROM t_card');
+      await root('SET DIST VARIABLE max_staged_bytes = 50000000');
+      expect(await early('EXECUTE card')).toEqual([['4111']]);
+      await root("CREATE MASK RULE t_card (COLUMNS((NAME=number, TYPE(NAME='MD5'))))");
+      await expect(early('EXECUTE card')).rejects.toThrow(/has changed under this connection/);
+      await root('DROP MASK RULE t_card');
+      await app('DROP TABLE t_card');
+    },
+  );
+
   test('each plugin has its statements', async () => {
     await root(`CREATE ENCRYPT RULE t_user (COLUMNS((NAME=phone, CIPHER=phone_cipher,
       ENCRYPT_ALGORITHM(TYPE(NAME='AES', PROPERTIES('aes-key-value'='hush-key', 'digest-algorithm-name'='SHA-1'))))))`);

@@ -35,6 +35,8 @@ export function followed(old: Client): Client {
   const { access, database, lease, transaction } = old;
   const gone = !access.all.includes(database.name) && database.dialect.databases;
   const next = gone ? access.fallback() : access.open(database.name);
+  // What a kept connection has prepared or made on its server would pass the new rule by.
+  if (lease.keeps && protectsMore(next, database)) return old;
   if (next.backing === database.backing && !next.detours === !old.detour) {
     old.detour = next.detours && new Detour(next.detours, lease, old.detour);
     old.schema = old.detour?.main.schema ?? new SchemaView(next, lease);
@@ -48,6 +50,12 @@ export function followed(old: Client): Client {
   client.drawn.last = old.drawn.last;
   for (const [sequence, value] of old.drawn.values) client.drawn.values.set(sequence, value);
   return client;
+}
+
+function protectsMore({ confidential }: Database, old: Database): boolean {
+  return [...confidential].some(([table, columns]) =>
+    columns.some((column) => !old.confidential.get(table)?.includes(column)),
+  );
 }
 
 export function staysBehind(client: Client): boolean {

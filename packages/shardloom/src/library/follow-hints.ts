@@ -47,7 +47,12 @@ export function hintFollower(scope: HintScope): (target: object) => void {
     const holder = (fields.cursor ?? fields) as Fields;
     const key = 'text' in holder ? 'text' : 'sql';
     const text = holder[key];
-    if (typeof text !== 'string') return statement;
+    if (typeof text !== 'string') {
+      if (!('name' in holder) || scope.apply('') === '') return statement;
+      throw new TypeError(
+        'hints are written into the text, so give a named statement its text too',
+      );
+    }
     const changed = scope.apply(text);
     if (changed === text) return statement;
     // pg ties a name to one text.

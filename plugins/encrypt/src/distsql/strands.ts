@@ -18,8 +18,8 @@ function byName(rule: DataMap): Map<string, Written> {
 function isRecoded(old: Written | undefined, now: Written): boolean {
   // Under another name, the cipher column may hold what was encrypted elsewhere.
   if (!old) return sameName(now.cipher?.name, now.column);
-  // An assisted or like column that is given up is no longer read.
-  return roles.some((role) => now[role] && !reads(now[role], old[role]));
+  // An assisted or like column that is given up would show, and its keys would no longer hold.
+  return roles.some((role) => (now[role] ? !reads(now[role], old[role]) : old[role] !== undefined));
 }
 
 /** Whether a part makes sense of all that another has stored. */
