@@ -125,7 +125,9 @@ export async function catalogEdits(statement: Sourced): Promise<Edit[]> {
       text: `(${parts.join(' UNION ALL ')}) ${node.alias ? '' : `AS ${sql.slice(name.start, name.stop)} `}`,
     });
   }
-  return edits.length > 0 ? [...edits, ...withoutSchemas(statement, /^information_schema$/i)] : [];
+  return edits.length > 0
+    ? [...edits, ...withoutSchemas(statement, /^(information_schema|pg_catalog)$/i)]
+    : [];
 }
 
 /** The same views, for a logical database that has no server's. */
@@ -176,6 +178,15 @@ export async function listingOf(
   const qualifier = (show.database?.name ?? object?.name.qualifiers.at(-1))?.name;
   const named = schemaNamed(mounts, qualifier);
   const schemas = named ? [named] : qualifier === undefined ? implied : [];
+  const isAboutTables = /^(create (table|view)|index|table status|open tables|triggers)$/.test(
+    subject,
+  );
+  // The database would answer of its own tables.
+  if (schemas.length > 0 && isAboutTables)
+    throw new Refusal(
+      `SHOW ${subject.toUpperCase()} of a source`,
+      'Use SHOW TABLES or SHOW COLUMNS.',
+    );
   if (schemas.length === 0 || !/^(tables|columns)$/.test(subject)) return undefined;
   if (like ?? where)
     throw new Refusal(

@@ -35,10 +35,15 @@ export async function insertAll(
   const head = sql.slice(0, source.start).replace(/[\s(]+$/, ' ');
   const { onConflict } = insert;
   const tail = `${onConflict ? sql.slice(onConflict.start, onConflict.stop) : ''} ${commentsOf(running.parser, sql)}`;
-  async function run(text: string, more: boolean): Promise<Completion> {
+  const done: Completion[] = [];
+  async function add(text: string, more: boolean): Promise<void> {
     running.signal.throwIfAborted();
+    done.push(await run(text, more));
+  }
+  async function run(text: string, more: boolean): Promise<Completion> {
     const outcome = await session.execute(required(session.split(text)[0], 'a statement'), {
       more,
+      continues: done.length > 0,
       facts: options.facts,
     });
     if (outcome.kind !== 'result') throw new Error('internal error: an insert has no result');
@@ -49,15 +54,14 @@ export async function insertAll(
   const saves =
     mounts.dialect.transactions === 'implicit' &&
     (session.transaction === 'open' || /0|off/i.test(session.settings.get('autocommit') ?? ''));
-  const done: Completion[] = [];
   let waiting: string | undefined;
   if (saves) await run(`SAVEPOINT ${savepoint}`, false);
   try {
     for await (const values of batches(running, events)) {
-      if (waiting !== undefined) done.push(await run(waiting, true));
+      if (waiting !== undefined) await add(waiting, true);
       waiting = `${head} VALUES ${values} ${tail}`;
     }
-    if (waiting !== undefined) done.push(await run(waiting, options.more));
+    if (waiting !== undefined) await add(waiting, options.more);
   } catch (error) {
     if (saves)
       await session

@@ -2,6 +2,7 @@ import type { Expression, FromItem, Select } from '@shardloom/ast';
 import { findAll } from '@shardloom/ast';
 import type { Constant, Filter, Pushdown, SourceType } from '@shardloom/spi';
 import { isNumeric } from '@shardloom/spi';
+import { keepsCapitals } from './folding.ts';
 import type { Reference, Running, Sourced } from './statement.ts';
 
 const mirrored: Readonly<Record<string, Filter['operator']>> = {
@@ -64,6 +65,8 @@ function filtersIn(running: Running, { where }: Select, { node, table }: Referen
       !operator ||
       (subject.qualifiers.at(-1)?.name.toLowerCase() ?? own) !== own
     )
+      return [];
+    if (subject.qualifiers.length === 0 && keepsCapitals(subject) && running.others.length > 0)
       return [];
     const column = table.columns.findIndex(
       ({ name }) => name.toLowerCase() === subject.name.name.toLowerCase(),

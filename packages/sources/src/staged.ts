@@ -3,6 +3,7 @@ import type { SourceRow } from '@shardloom/spi';
 import { SqlError } from '@shardloom/spi';
 import { catalogEdits } from './catalog.ts';
 import { applyEdits, withoutSchemas, type Edit } from './edits.ts';
+import { folded } from './folding.ts';
 import { columnsUsed, pushdownOf } from './pushdown.ts';
 import { columnsAt, rowsOf } from './reading.ts';
 import type { Reference, Running, Sourced } from './statement.ts';
@@ -54,27 +55,8 @@ export async function withRows(
     ...tables,
     ...whole,
     ...withoutSchemas(statement),
-    ...folded(statement),
+    ...(await folded(statement)),
     ...(await catalogEdits(statement)),
   ];
   return applyEdits(sql, { start: 0, stop: sql.length }, edits);
-}
-
-/** A staged column's name is in lower case, however the client has quoted it. */
-function folded({ mounts, ast, references, others }: Sourced): Edit[] {
-  const lower = (name: string): string => name.toLowerCase();
-  const quoted = findAll(ast, 'column').filter(
-    ({ name }) => name.quoted && name.name !== lower(name.name),
-  );
-  return quoted.flatMap(({ qualifiers, name }) => {
-    const owner = qualifiers.at(-1)?.name;
-    const isOthers = others.some((table) => (table.alias ?? table.name).name.name === owner);
-    const isAlias = findAll(ast, 'selectItem').some(({ alias }) => alias?.name === name.name);
-    const known = references.some(({ table }) =>
-      table.columns.some((column) => lower(column.name) === lower(name.name)),
-    );
-    return known && !isOthers && !isAlias
-      ? { ...name, text: mounts.dialect.syntax.identifier(lower(name.name), true) }
-      : [];
-  });
 }

@@ -45,6 +45,8 @@ export interface ExecuteOptions {
    * fail together; one that is alone in its batch commits by itself, with no extra round trip.
    */
   readonly more: boolean;
+  /** To the client it is one statement with the last, so the first id that either generates counts. */
+  readonly continues?: boolean | undefined;
   /** The client may stop reading part of the way, and run other statements before it goes on. */
   readonly suspendable?: boolean | undefined;
   /** The client keeps this statement prepared, so it is likely to come again. */

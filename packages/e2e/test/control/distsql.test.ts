@@ -93,6 +93,26 @@ describe.each(engines)('DistSQL on $name', (engine) => {
     },
   );
 
+  test.runIf(engine.protocol === 'mysql')(
+    'a client outlives a change to its current database',
+    async () => {
+      const admin = await proxy.connect();
+      await admin('CREATE DATABASE sales');
+      await admin('USE sales');
+      await admin(`REGISTER STORAGE UNIT ${unit(2)}`);
+      expect(await admin('SELECT database()')).toEqual([['sales']]);
+      await admin('USE shop');
+      await root('DROP DATABASE sales');
+
+      await root('REGISTER STORAGE UNIT files (URL="file:.")');
+      await admin('USE files');
+      await root('UNREGISTER STORAGE UNIT files');
+      await expect(admin('DELETE FROM t_order')).rejects.toThrow('No database selected');
+      await admin('USE shop');
+      expect(await admin('SELECT count(*) FROM t_order')).toEqual([['3']]);
+    },
+  );
+
   test('each plugin has its statements', async () => {
     await root(`CREATE ENCRYPT RULE t_user (COLUMNS((NAME=phone, CIPHER=phone_cipher,
       ENCRYPT_ALGORITHM(TYPE(NAME='AES', PROPERTIES('aes-key-value'='hush-key', 'digest-algorithm-name'='SHA-1'))))))`);

@@ -26,6 +26,7 @@ const files = {
   'Depts.CSV': `deptno,name,budget,since,open\n${depts.map((row) => row.join()).join('\n')}\n`,
   'tags.jsonl': '{"deptno": 10, "tag": "a"}\n{"tag": "b", "deptno": 10}\n{"deptno": 40}\n',
   'orders.csv': `id,deptno,name\n${orders.join('\n')}\n`,
+  'long.csv': `id\n${Array.from({ length: 45_000 }, (_, at) => at + 1).join('\n')}\n`,
   'log.csv': 'level,n\nerror,1\ninfo,2\n',
 };
 
@@ -179,6 +180,71 @@ describe.each(engines)('sources beside $name', (engine) => {
     expect(await count()).toBe(15_000);
   });
 
+  test.runIf(isMysql)('a load is one statement, whatever stops it', async () => {
+    await rows('CREATE TABLE t_counted (id int AUTO_INCREMENT PRIMARY KEY, n int UNIQUE)');
+    const load = 'INSERT INTO t_counted (n) SELECT id FROM csv.long';
+    const count = async () => Number((await rows('SELECT count(*) FROM t_counted'))[0]);
+    await rows('INSERT INTO t_counted (n) VALUES (45000)');
+    await rows('LOCK TABLES t_counted WRITE');
+    await expect(rows(load)).rejects.toThrow(/duplicate/i);
+    await rows('UNLOCK TABLES');
+    expect(await count()).toBe(1);
+    await rows('TRUNCATE t_counted');
+
+    // The last batch waits for this row, so the others are in when it is stopped.
+    const other = await connect(deployment.subject);
+    await rows('BEGIN', undefined, other);
+    await rows('INSERT INTO t_counted (n) VALUES (45000)', undefined, other);
+    await rows('BEGIN');
+    const stopped = rows(load).catch((error) => error);
+    const peek = [
+      'SET SESSION TRANSACTION ISOLATION LEVEL READ UNCOMMITTED',
+      'SELECT count(*) FROM t_counted',
+    ];
+    await vi.waitFor(
+      async () =>
+        expect(Number((await queryOnce(engine, deployment.subject, ...peek))[0])).toBeGreaterThan(
+          40_000,
+        ),
+      30_000,
+    );
+    await rows(`KILL QUERY ${subject.threadId}`, undefined, other);
+    expect((await stopped).message).toMatch(/interrupted/);
+    await rows('COMMIT');
+    await other.end();
+    expect(await count()).toBe(0);
+
+    await rows(load);
+    const [[last, first]] = await rows('SELECT last_insert_id(), min(id) FROM t_counted');
+    expect(last).toBe(first);
+  });
+
+  test.runIf(!isMysql)("a quoted name is a table's own, where a table has it", async () => {
+    await rows('CREATE TABLE t_quoted (deptno int, "Name" text)');
+    await rows("INSERT INTO t_quoted VALUES (10, 'own'), (99, 'sales')");
+    const joined = 't_quoted JOIN csv.depts USING (deptno)';
+    for (const [sql, expected] of [
+      [`SELECT "Name", depts."Name" FROM ${joined} WHERE "Name" = 'own'`, ['own', 'Sales']],
+      ['SELECT deptno FROM t_quoted WHERE "Name" IN (SELECT "Name" FROM csv.depts)', [99]],
+      [
+        `WITH x AS (SELECT * FROM t_quoted) SELECT x."Name" FROM x JOIN csv.depts USING (deptno)`,
+        ['own'],
+      ],
+      [
+        'DELETE FROM t_quoted WHERE EXISTS (SELECT 1 FROM csv.depts WHERE name = depts."Name" AND name = t_quoted."Name") RETURNING "Name"',
+        ['sales'],
+      ],
+      [
+        `UPDATE t_quoted q SET "Name" = "Name" || '!' FROM csv.depts d WHERE d.deptno = q.deptno RETURNING "Name"`,
+        ['own!'],
+      ],
+    ])
+      expect((await rows(sql)).flat(), sql).toEqual(expected);
+    await expect(
+      rows('SELECT 1 FROM t_quoted WHERE EXISTS (SELECT "Name" FROM (SELECT * FROM csv.depts) d)'),
+    ).rejects.toThrow(/a table's column or a source's/);
+  });
+
   test('changes are noticed', async () => {
     await writeFile(join(folder, 'late.csv'), 'a\n1\n');
     expect(await rows('SELECT * FROM csv.late')).toEqual([[1]]);
@@ -212,6 +278,8 @@ describe.each(engines)('sources beside $name', (engine) => {
       expect.arrayContaining(['Depts', 't_user', 'squares']),
     );
     if (!isMysql) {
+      const qualified = 'SELECT pg_catalog.pg_tables.tablename FROM pg_catalog.pg_tables';
+      expect((await rows(qualified)).flat()).toContain('t_user');
       expect((await runTool('psql', deployment.subject, ['-c', '\\dt csv.*'])).stdout).toMatch(
         /csv +\| tags/,
       );
@@ -222,6 +290,7 @@ describe.each(engines)('sources beside $name', (engine) => {
     await rows('USE csv');
     expect((await rows('SHOW TABLES')).flat()).toContain('tags');
     expect(await rows('SELECT `tag` FROM tags WHERE tag = "b" LIMIT 0, 1 # note')).toEqual([['b']]);
+    await expect(rows('SHOW CREATE TABLE t_user')).rejects.toThrow(/of a source/);
     await rows('USE shop');
   });
 

@@ -26,7 +26,7 @@ export async function reportNumbers(
   if (!numbers || database.dialect.settings.roles.lastDrawn === undefined) return completion;
   const first = await firstStored(statement, numbers, completion);
   if (first === undefined) return completion;
-  settings.lastDrawn = String(first);
+  settings.noteDrawn(first);
   const loads = statement.data.statement.ast.kind === 'copy';
   return loads ? completion : { ...completion, insertId: first };
 }

@@ -75,7 +75,7 @@ export function watchVariables(
         settings.reset((name) => name === roles.clock, false);
     }
     if (settings.autocommit && !autocommit) await commitImplicitly(client);
-    if (reportsDrawn && completion.insertId) settings.lastDrawn = String(completion.insertId);
+    if (reportsDrawn && completion.insertId) settings.noteDrawn(completion.insertId);
     return counted ? { ...completion, found: Number(counted[0]) } : completion;
   };
 }

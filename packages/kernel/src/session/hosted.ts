@@ -4,7 +4,7 @@ import { drain, ForwardingSession, Refusal, required } from '@shardloom/spi';
 import type { Succession, Tenant } from '../change/succession.ts';
 import type { Generation, Hosted, Site } from '../generation.ts';
 import { divideSources } from '../mounts.ts';
-import { denied, permits } from './access.ts';
+import { denied, noDatabase, permits } from './access.ts';
 import { openSession, type ClientSession } from './session.ts';
 
 const maxSettingsOwed = 100;
@@ -51,6 +51,10 @@ function mountsFor(generation: Generation, own: Session): NonNullable<Hosted['mo
 class HostedSession extends ForwardingSession implements Tenant {
   private own: ClientSession | undefined;
   private visiting: { readonly name: string | undefined } | undefined;
+  /** The session that answers on a visit, once a statement has needed one. */
+  private visit: Session | undefined;
+  /** Its current database was a source, which is gone. */
+  private stranded = false;
   /** What `inner` was made for. */
   private generation: Generation | undefined;
   /** The generation in which it last had nothing under way. */
@@ -67,7 +71,7 @@ class HostedSession extends ForwardingSession implements Tenant {
     place: ClientSession | { readonly name: string | undefined },
   ) {
     super(inner);
-    if ('name' in place) this.visiting = place;
+    if ('name' in place) [this.visiting, this.visit] = [place, inner];
     else this.own = place;
     this.generation = succession.current;
     this.since = succession.number;
@@ -94,6 +98,7 @@ class HostedSession extends ForwardingSession implements Tenant {
     if (!this.visiting && (!hosted || hosted.database)) {
       if (this.own && this.generation !== this.succession.current) this.remount(this.own);
       this.inner.use(name);
+      this.stranded = false;
       return;
     }
     if (!permits(this.options.user, name)) throw denied(name);
@@ -103,6 +108,7 @@ class HostedSession extends ForwardingSession implements Tenant {
       throw new Refusal(`a move to "${name}" inside a transaction`, 'End it first.');
     this.visiting = { name };
     this.generation = undefined;
+    this.stranded = false;
   }
 
   override prepare(sql: string, parameterTypes: readonly number[]): Promise<Prepared> {
@@ -115,6 +121,9 @@ class HostedSession extends ForwardingSession implements Tenant {
   override execute(statement: StatementText, options: ExecuteOptions): Promise<Outcome> {
     const following = this.begin();
     if (following) return following.then(() => this.execute(statement, options));
+    // Its names would now mean the tables of the logical database.
+    if (this.stranded && !/^\s*(use|commit|rollback)\b/i.test(statement.sql))
+      return Promise.reject(noDatabase());
     if (this.visiting && /^\s*set\b/i.test(statement.sql) && !options.parameters?.length)
       if (this.owed.push(statement) > maxSettingsOwed) this.owed.shift();
     return this.inner.execute(statement, options);
@@ -130,7 +139,7 @@ class HostedSession extends ForwardingSession implements Tenant {
   override async close(): Promise<void> {
     this.closed = true;
     await this.inner.close();
-    if (this.visiting) await this.own?.close();
+    if (this.visit) await this.own?.close();
     this.succession.tenants.delete(this);
   }
 
@@ -147,19 +156,20 @@ class HostedSession extends ForwardingSession implements Tenant {
     const name = this.visiting ? this.visiting.name : this.own?.database;
     const hosted = name === undefined ? undefined : current.get(name);
     if (hosted && !hosted.database) {
-      const visit = required(hosted.mounted, 'a database of sources').alone(this.options);
-      const left = this.visiting && this.inner;
-      this.inner = visit;
+      const left = this.visit;
+      this.inner = this.visit = required(hosted.mounted, 'a database of sources').alone(
+        this.options,
+      );
       this.visiting = { name };
-      if (left) await left.close();
+      await left?.close();
     } else if (hosted && this.visiting) {
       if (this.transaction !== 'none')
         throw new Refusal(`a transaction that began before "${name}" had a database`, 'End it.');
       const own = (this.own ??= await openSession(databases, { ...this.options, database: name }));
       if (this.closed) await own.close();
-      await this.inner.close();
+      await this.visit?.close();
       own.use(hosted.given.name);
-      this.visiting = undefined;
+      this.visiting = this.visit = undefined;
       this.inner = withSources(current, own);
       await this.settle(own);
     } else if (this.own && !this.visiting) this.remount(this.own);
@@ -173,8 +183,9 @@ class HostedSession extends ForwardingSession implements Tenant {
     const { database } = this.inner;
     if (old?.length === next?.length && old?.every((mounted, at) => mounted === next?.[at])) return;
     this.inner = withSources(current, own);
-    if (database !== own.database && database && this.inner.databases.includes(database))
-      this.inner.use(database);
+    if (database === own.database || !database) return;
+    if (this.inner.databases.includes(database)) this.inner.use(database);
+    else this.stranded = true;
   }
 
   private async settle(own: Session): Promise<void> {

@@ -112,9 +112,9 @@ export class ClientSession implements Session {
 
   private executeHere(statement: StatementText, options: ExecuteOptions): Promise<Outcome> {
     this.client.censor = undefined;
-    const { access, settings } = this.client;
-    // They were for the statement before it in the batch.
-    settings.endOverrides();
+    const { access, settings, transaction } = this.client;
+    settings.beginStatement(options.continues);
+    if (transaction.state === 'batch') transaction.holdUnderLocks();
     const { preparedWith } = statement;
     if (preparedWith) {
       access.current = preparedWith.database;

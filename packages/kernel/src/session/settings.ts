@@ -45,6 +45,8 @@ export class SessionSettings {
   state: SettingsState;
   /** The value of the setting with that role, which is not among the others. */
   lastDrawn = '0';
+  /** Which part of the client's statement has set that. */
+  private drawnBy: 'none' | 'this' | 'earlier' = 'none';
 
   constructor(
     public database: Database,
@@ -78,6 +80,18 @@ export class SessionSettings {
     if (value === undefined) settings.delete(name);
     else settings.set(name, value);
     this.lease.settings = settings;
+  }
+
+  beginStatement(continues = false): void {
+    this.drawnBy = continues && this.drawnBy !== 'none' ? 'earlier' : 'none';
+    // They were for the statement before it in the batch.
+    this.endOverrides();
+  }
+
+  noteDrawn(id: bigint): void {
+    if (this.drawnBy === 'earlier') return;
+    this.lastDrawn = String(id);
+    this.drawnBy = 'this';
   }
 
   endOverrides(): void {

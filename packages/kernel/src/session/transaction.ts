@@ -56,14 +56,16 @@ export class Transaction {
   /** Makes sure that there is a transaction, for work that has to succeed or fail as a whole. */
   ensure(state: 'batch' | 'open' = 'batch'): void {
     if (this.state !== 'none') return;
+    const opening = this.settings.autocommit ? plainBegin : impliedBegin;
+    this.begin(state, this.holdUnderLocks() ? [] : [opening]);
+  }
+
+  /** BEGIN would release the client's table locks, so under them each statement turns autocommit off. */
+  holdUnderLocks(): boolean {
     const { autocommit } = this.dialect.settings.roles;
-    if (this.lease.locked.length === 0 || autocommit === undefined) {
-      this.begin(state, [this.settings.autocommit ? plainBegin : impliedBegin]);
-      return;
-    }
-    // BEGIN would release the client's table locks.
+    if (this.lease.locked.length === 0 || autocommit === undefined) return false;
     this.settings.override(autocommit, '0');
-    this.begin(state, []);
+    return true;
   }
 
   setAhead(mode: Mode): void {
