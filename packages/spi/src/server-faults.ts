@@ -33,7 +33,7 @@ export type ServerFault =
   | 'lost aliases'
   /** Under IN or beside HAVING, a DISTINCT aggregate over no rows has the values of an earlier outer row. */
   | 'stale aggregates'
-  /** Once a correlated aggregate has met no rows, a derived table of one row in its FROM stays NULL. */
+  /** A derived table of one row stays NULL once a correlated aggregate has met no rows, and under ROLLUP never is. */
   | 'nulled constants'
   /** DISTINCT takes `count(*) + 1` for the same in every group. */
   | 'constant counts'

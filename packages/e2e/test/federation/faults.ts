@@ -88,6 +88,10 @@ export const mended = {
   ],
   mysql: [
     ...staleOnShards,
+    [
+      'SELECT k FROM (SELECT k FROM (SELECT count(*) AS k FROM t_left) a GROUP BY k WITH ROLLUP) b WHERE k <> 4',
+      'SELECT count(*) FROM t_left',
+    ],
     ...[
       ['', 't_keyed b JOIN (SELECT max(n) AS n FROM t_left) c ON b.n = c.n'],
       ['', 't_keyed b JOIN (SELECT 2) c (n) ON b.n = c.n'],

@@ -2,7 +2,7 @@ import { findAll, type Query, type Select } from '@shardloom/ast';
 import { isAggregate, ownCalls } from '@shardloom/spi';
 import type { Survey } from '../survey.ts';
 import { contains, wrap, type Edit } from '../text.ts';
-import { allRows, comparedBy, namedQueries, outerColumns, selectsOf } from './shapes.ts';
+import { allRows, comparedBy, namedQueries, outerColumns, rollsUp, selectsOf } from './shapes.ts';
 
 const single = 'shardloom_single';
 /** One row, which the server takes for two. */
@@ -10,13 +10,16 @@ const unsettled = '(SELECT 1 UNION SELECT 1) AS shardloom_twice';
 
 /**
  * The server reads a derived table of one row just once. For an aggregate over no rows it sets every table to
- * NULL, and undoes that only when it is asked for a further row. A table that may have more rows is read anew.
+ * NULL, and undoes that only when it is asked for a further row. Under ROLLUP it filters the total by the row's
+ * value, not by NULL. A table that may have more rows is read anew.
  */
 export function unsettleSingleRows(survey: Survey): Edit[] {
-  const { ast } = survey.statement;
-  const exposed = leftEarly(survey)
-    .filter((select) => isOneGroup(survey, select) && outerColumns(survey, select).length > 0)
-    .flatMap(({ from }) => from);
+  const { ast, root } = survey.statement;
+  const repeated = leftEarly(survey).filter(
+    (select) => isOneGroup(survey, select) && outerColumns(survey, select).length > 0,
+  );
+  const totalled = findAll(ast, 'select').filter((it) => rollsUp(it) && it !== root.select);
+  const exposed = [...repeated, ...totalled].flatMap(({ from }) => from);
   const readsCommon = exposed
     .flatMap((item) => findAll(item, 'table'))
     .some((table) => !survey.tablesByNode.has(table));
