@@ -1,7 +1,7 @@
 import type { Insert, Query } from '@shardloom/ast';
 import { findAll } from '@shardloom/ast';
 import type { Completion, EngineEvent, SourceColumn } from '@shardloom/spi';
-import { drain, isNumeric, required } from '@shardloom/spi';
+import { drain, isNumeric, required, SqlError } from '@shardloom/spi';
 import { commentsOf } from './comments.ts';
 import { plainNumber } from './pushdown.ts';
 import type { Running, Sourced } from './statement.ts';
@@ -35,9 +35,15 @@ export async function insertAll(
   const head = sql.slice(0, source.start).replace(/[\s(]+$/, ' ');
   const { onConflict } = insert;
   const tail = `${onConflict ? sql.slice(onConflict.start, onConflict.stop) : ''} ${commentsOf(running.parser, sql)}`;
+  const limit = mounts.dialect
+    .staging?.(session.settings, session.serverSettings, insert)
+    .timeLimit();
+  const began = performance.now();
   const done: Completion[] = [];
   async function add(text: string, more: boolean): Promise<void> {
     running.signal.throwIfAborted();
+    // A server times each batch by itself, where the client meant the whole statement.
+    if (limit && performance.now() - began > limit.ms) throw new SqlError(limit.error);
     done.push(await run(text, more));
   }
   async function run(text: string, more: boolean): Promise<Completion> {

@@ -108,6 +108,7 @@ describe.each(engines)('DistSQL on $name', (engine) => {
       await admin('USE files');
       await root('UNREGISTER STORAGE UNIT files');
       await expect(admin('DELETE FROM t_order')).rejects.toThrow('No database selected');
+      expect(await admin('SELECT database(), count(*) FROM shop.t_order')).toEqual([[null, '3']]);
       await admin('USE shop');
       expect(await admin('SELECT count(*) FROM t_order')).toEqual([['3']]);
     },

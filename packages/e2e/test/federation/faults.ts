@@ -89,6 +89,9 @@ export const mended = {
   mysql: [
     ...staleOnShards,
     [
+      'WITH c (a, b) AS (SELECT l.id, r.id FROM t_left l JOIN t_right r ON r.n = l.id ORDER BY 1, 2 LIMIT 3) SELECT * FROM (SELECT a, sum(b) FROM c GROUP BY a WITH ROLLUP) x ORDER BY 1',
+    ],
+    [
       'SELECT k FROM (SELECT k FROM (SELECT count(*) AS k FROM t_left) a GROUP BY k WITH ROLLUP) b WHERE k <> 4',
       'SELECT count(*) FROM t_left',
     ],

@@ -15,6 +15,15 @@ const outside = await mkdtemp(join(tmpdir(), 'shardloom-outside-'));
 await writeFile(join(outside, 'secret.csv'), 'a\n1\n');
 const manual = await readFile(join(import.meta.dirname, '../../../../docs/files.md'), 'utf8');
 await writeFile(join(outside, 'squares.mjs'), /```js\n(.*?)```/s.exec(manual)[1]);
+await writeFile(
+  join(outside, 'slow.mjs'),
+  `const numbers = {
+    columns: [{ name: 'n', type: { name: 'int' } }],
+    scan: async function* () { yield [['1']]; await new Promise((done) => setTimeout(done, 1200)); },
+  };
+  const service = () => ({ tables: async () => ['numbers'], table: async () => numbers });
+  export default { name: 'slow', spi: 1, services: [{ kind: 'source', type: 'slow', service }] };`,
+);
 
 const depts = [
   [10, 'Sales', '1.50', '2024-01-31', true],
@@ -86,7 +95,11 @@ describe.each(engines)('sources beside $name', (engine) => {
     folder = await mkdtemp(join(tmpdir(), 'shardloom-files-'));
     for (const [name, text] of Object.entries(files)) await writeFile(join(folder, name), text);
     await symlink(join(outside, 'secret.csv'), join(folder, 'link.csv'));
-    const mounted = { csv: { url: `file:${folder}` }, n: { url: 'squares:100' } };
+    const mounted = {
+      csv: { url: `file:${folder}` },
+      n: { url: 'squares:100' },
+      slow: { url: 'slow:' },
+    };
     if (other) {
       const crm = await (await serverOf(other)).createDatabase(`crm_for_${engine.name}`);
       await queryOnce(
@@ -104,7 +117,7 @@ describe.each(engines)('sources beside $name', (engine) => {
     deployment = await deployOn(engine.protocol, [await serverOf(engine)], {
       rules: spreadRules({ t_user: 'id', t_order: 'id' }, 2),
       databaseOptions: isMysql ? 'COLLATE utf8mb4_bin' : undefined,
-      global: { plugins: [join(outside, 'squares.mjs')] },
+      global: { plugins: ['squares.mjs', 'slow.mjs'].map((name) => join(outside, name)) },
       mounted,
     });
     [subject, reference] = await Promise.all(
@@ -231,6 +244,27 @@ describe.each(engines)('sources beside $name', (engine) => {
         ['own'],
       ],
       [
+        'SELECT deptno AS "Name" FROM t_quoted WHERE "Name" IN (SELECT "Name" FROM (SELECT * FROM csv.depts) d)',
+        [99],
+      ],
+      [
+        'SELECT d."Name" AS "Name" FROM t_quoted JOIN csv.depts d USING (deptno) ORDER BY "Name"',
+        ['Sales'],
+      ],
+      ['SELECT x."Name" FROM (SELECT * FROM csv.depts) x JOIN t_quoted USING (deptno)', ['Sales']],
+      [
+        'SELECT (SELECT max(x."Name") FROM csv.depts x WHERE deptno = 10) FROM t_quoted x LIMIT 1',
+        ['Sales'],
+      ],
+      [
+        `WITH v ("Name") AS (VALUES ('Sales')) SELECT id FROM t_user WHERE deptno IN (SELECT deptno FROM csv.depts WHERE "Name" IN (SELECT "Name" FROM v)) ORDER BY 1`,
+        [1, 3],
+      ],
+      [
+        `WITH RECURSIVE r AS (SELECT "Name" FROM csv.depts WHERE deptno = 10 UNION SELECT "Name" FROM r) SELECT "Name" FROM r, t_user WHERE id = 1 ORDER BY "Name"`,
+        ['Sales'],
+      ],
+      [
         'DELETE FROM t_quoted WHERE EXISTS (SELECT 1 FROM csv.depts WHERE name = depts."Name" AND name = t_quoted."Name") RETURNING "Name"',
         ['sales'],
       ],
@@ -240,9 +274,17 @@ describe.each(engines)('sources beside $name', (engine) => {
       ],
     ])
       expect((await rows(sql)).flat(), sql).toEqual(expected);
-    await expect(
-      rows('SELECT 1 FROM t_quoted WHERE EXISTS (SELECT "Name" FROM (SELECT * FROM csv.depts) d)'),
-    ).rejects.toThrow(/a table's column or a source's/);
+  });
+
+  test.runIf(engine.name !== 'mysql')("the session's timeout bounds a whole load", async () => {
+    const client = await connect(deployment.subject);
+    const run = (sql) => rows(sql, undefined, client);
+    await run('CREATE TABLE t_timed (n int)');
+    // No batch is slow, but the source is.
+    await run(isMysql ? 'SET max_statement_time = 1' : 'SET statement_timeout = 1000');
+    await expect(run('INSERT INTO t_timed SELECT n FROM slow.numbers')).rejects.toThrow(/time/);
+    await client.end();
+    expect(await rows('SELECT * FROM t_timed')).toEqual([]);
   });
 
   test('changes are noticed', async () => {

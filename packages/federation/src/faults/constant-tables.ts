@@ -1,4 +1,4 @@
-import { findAll, type Query, type Select } from '@shardloom/ast';
+import { findAll, type Node, type Query, type Select } from '@shardloom/ast';
 import { isAggregate, ownCalls } from '@shardloom/spi';
 import type { Survey } from '../survey.ts';
 import { contains, wrap, type Edit } from '../text.ts';
@@ -35,8 +35,20 @@ export function unsettleSingleRows(survey: Survey): Edit[] {
       outerColumns(survey, it).length === 0,
   );
   return tables.flatMap((query) =>
-    wrap(query, `SELECT ${single}.* FROM (`, `) AS ${single}, ${unsettled}${allRows}`),
+    wrap(
+      query,
+      `SELECT ${single}.* FROM (`,
+      `) AS ${single}${namesFor(ast, query)}, ${unsettled}${allRows}`,
+    ),
   );
+}
+
+/** Where a table lists its columns, those of its query may share a name. */
+function namesFor(ast: Node, query: Query): string {
+  const listed =
+    findAll(ast, 'derived').find((it) => it.query === query)?.alias?.columns ??
+    findAll(ast, 'commonTable').find((it) => it.statement === query)?.columns;
+  return listed?.length ? `(${listed.map((_, at) => `c${at}`).join()})` : '';
 }
 
 /** Subqueries whose reader may stop at the first row. */

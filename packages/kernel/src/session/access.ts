@@ -61,7 +61,7 @@ export class Access {
       });
     }
     if (current === 'needed' && this.current === undefined) {
-      throw noDatabase();
+      throw new SqlError({ code: '3D000', message: 'No database selected' });
     }
     const inCatalog = this.current !== undefined && this.current === this.catalogName;
     if (current === 'needed' && inCatalog) {
@@ -87,10 +87,6 @@ export class Access {
 
 export function permits({ admin, databases }: User, name: string): boolean {
   return admin || !databases || databases.includes(name);
-}
-
-export function noDatabase(): SqlError {
-  return new SqlError({ code: '3D000', message: 'No database selected' });
 }
 
 export function denied(name: string): SqlError {

@@ -4,7 +4,7 @@ import { drain, ForwardingSession, Refusal, required } from '@shardloom/spi';
 import type { Succession, Tenant } from '../change/succession.ts';
 import type { Generation, Hosted, Site } from '../generation.ts';
 import { divideSources } from '../mounts.ts';
-import { denied, noDatabase, permits } from './access.ts';
+import { denied, permits } from './access.ts';
 import { openSession, type ClientSession } from './session.ts';
 
 const maxSettingsOwed = 100;
@@ -53,8 +53,6 @@ class HostedSession extends ForwardingSession implements Tenant {
   private visiting: { readonly name: string | undefined } | undefined;
   /** The session that answers on a visit, once a statement has needed one. */
   private visit: Session | undefined;
-  /** Its current database was a source, which is gone. */
-  private stranded = false;
   /** What `inner` was made for. */
   private generation: Generation | undefined;
   /** The generation in which it last had nothing under way. */
@@ -98,7 +96,6 @@ class HostedSession extends ForwardingSession implements Tenant {
     if (!this.visiting && (!hosted || hosted.database)) {
       if (this.own && this.generation !== this.succession.current) this.remount(this.own);
       this.inner.use(name);
-      this.stranded = false;
       return;
     }
     if (!permits(this.options.user, name)) throw denied(name);
@@ -108,7 +105,6 @@ class HostedSession extends ForwardingSession implements Tenant {
       throw new Refusal(`a move to "${name}" inside a transaction`, 'End it first.');
     this.visiting = { name };
     this.generation = undefined;
-    this.stranded = false;
   }
 
   override prepare(sql: string, parameterTypes: readonly number[]): Promise<Prepared> {
@@ -121,9 +117,6 @@ class HostedSession extends ForwardingSession implements Tenant {
   override execute(statement: StatementText, options: ExecuteOptions): Promise<Outcome> {
     const following = this.begin();
     if (following) return following.then(() => this.execute(statement, options));
-    // Its names would now mean the tables of the logical database.
-    if (this.stranded && !/^\s*(use|commit|rollback)\b/i.test(statement.sql))
-      return Promise.reject(noDatabase());
     if (this.visiting && /^\s*set\b/i.test(statement.sql) && !options.parameters?.length)
       if (this.owed.push(statement) > maxSettingsOwed) this.owed.shift();
     return this.inner.execute(statement, options);
@@ -177,7 +170,7 @@ class HostedSession extends ForwardingSession implements Tenant {
   }
 
   /** Sessions of sources hold what prepared statements were promised, so they are kept if they can be. */
-  private remount(own: Session): void {
+  private remount(own: ClientSession): void {
     const { current } = this.succession;
     const [old, next] = [this.generation ?? new Map(), current].map((each) => mountsFor(each, own));
     const { database } = this.inner;
@@ -185,7 +178,8 @@ class HostedSession extends ForwardingSession implements Tenant {
     this.inner = withSources(current, own);
     if (database === own.database || !database) return;
     if (this.inner.databases.includes(database)) this.inner.use(database);
-    else this.stranded = true;
+    // It was a source, and its tables' names must not come to mean those of the logical database.
+    else own.use(undefined);
   }
 
   private async settle(own: Session): Promise<void> {

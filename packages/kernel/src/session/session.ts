@@ -76,7 +76,7 @@ export class ClientSession implements Session {
     return this.client.database.standing.retired && staysBehind(this.client);
   }
 
-  use(database: string): void {
+  use(database: string | undefined): void {
     this.client.access.choose(database);
   }
 
