@@ -35,6 +35,8 @@ export type ServerFault =
   | 'stale aggregates'
   /** A derived table of one row stays NULL once a correlated aggregate has met no rows, and under ROLLUP never is. */
   | 'nulled constants'
+  /** A subquery in HAVING cannot select a column of the query around it twice. */
+  | 'repeated outer items'
   /** DISTINCT takes `count(*) + 1` for the same in every group. */
   | 'constant counts'
   /** Over a join, an aggregate that is compared with a subquery's rows has another group's value. */

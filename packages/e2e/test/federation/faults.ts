@@ -89,6 +89,9 @@ export const mended = {
   mysql: [
     ...staleOnShards,
     [
+      'SELECT a.id FROM t_left a GROUP BY a.id HAVING (a.id, a.id) IN (SELECT a.id, a.id AS again FROM t_left) ORDER BY 1',
+    ],
+    [
       'WITH c (a, b) AS (SELECT l.id, r.id FROM t_left l JOIN t_right r ON r.n = l.id ORDER BY 1, 2 LIMIT 3) SELECT * FROM (SELECT a, sum(b) FROM c GROUP BY a WITH ROLLUP) x ORDER BY 1',
     ],
     [

@@ -18,6 +18,7 @@ import { allowNulls, encloseLimitedSets, encloseSortedUnion } from './operands.t
 import {
   requireNoOuterItemInHaving,
   requireSteadyTables,
+  shieldRepeatedItems,
   sortByPosition,
 } from './outer-columns.ts';
 import { hideRanges, keepBoundsApart } from './ranges.ts';
@@ -46,6 +47,7 @@ const remedies: Readonly<Record<ServerFault, Remedy>> = {
   'lost nulls': { rephrase: allowNulls },
   'having with windows': { refuse: requireNoHavingWithWindows },
   'lost aliases': { rephrase: sortByPosition },
+  'repeated outer items': { rephrase: shieldRepeatedItems },
   'stale aggregates': { guard: guardDistinctAggregates },
   'nulled constants': { rephrase: unsettleSingleRows },
   'constant counts': { guard: unsettleCounts },

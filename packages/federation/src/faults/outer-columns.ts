@@ -2,7 +2,7 @@ import type { DerivedTable, Expression, SelectItem } from '@shardloom/ast';
 import { findAll } from '@shardloom/ast';
 import { Refusal } from '@shardloom/spi';
 import type { Survey } from '../survey.ts';
-import { replace, type Edit } from '../text.ts';
+import { replace, wrap, type Edit } from '../text.ts';
 import { isFromOutside, outerColumns, selectsOf } from './shapes.ts';
 
 export function requireSteadyTables(survey: Survey): void {
@@ -44,6 +44,20 @@ export function sortByPosition(survey: Survey): Edit[] {
       return isOuter ? replace(key, ` ${at + 1} `) : [];
     }),
   );
+}
+
+/** The server takes a bare one for a reference to the item before it, and fails. */
+export function shieldRepeatedItems(survey: Survey): Edit[] {
+  const repeated = havingsOf(survey).flatMap((having) =>
+    findAll(having, 'select').flatMap(({ items }) => {
+      const outer = items
+        .flatMap(({ expression }) => (expression.kind === 'column' ? expression : []))
+        .filter((column) => isFromOutside(survey, column, having));
+      const columns = outer.map((column) => survey.statement.column(column));
+      return outer.filter((_, at) => columns.indexOf(columns[at]) < at);
+    }),
+  );
+  return [...new Set(repeated)].flatMap((column) => wrap(column, 'COALESCE(', ')'));
 }
 
 function havingsOf({ statement }: Survey): Expression[] {

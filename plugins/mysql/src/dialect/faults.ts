@@ -23,6 +23,7 @@ const mysqlFaults: readonly ServerFault[] = [
   'stale derived tables',
   'nulled constants',
   'lost aliases',
+  'repeated outer items',
   'lost totals',
   'mixed totals',
   'merged values',
