@@ -1,6 +1,6 @@
 import { findAll, type Call } from '@shardloom/ast';
 import type { Block, BoundColumn, ServerFault } from '@shardloom/spi';
-import { blocksOf, isStarredJoin, Refusal, sourcesOf } from '@shardloom/spi';
+import { blocksOf, isLimitedLateral, isStarredJoin, Refusal, sourcesOf } from '@shardloom/spi';
 import { isAggregate, narrowIt, ownCalls, ownColumns, resultCalls } from './planning.ts';
 import type { Planning } from './planning.ts';
 
@@ -36,6 +36,11 @@ const shapes: readonly Shape[] = [
     fault: 'starred joins',
     name: '* over USING or NATURAL, beside a subquery,',
     matches: (_, block) => isStarredJoin(block),
+  },
+  {
+    fault: 'early limits',
+    name: 'ORDER BY and LIMIT over an inner LATERAL join',
+    matches: (_, block) => isLimitedLateral(block),
   },
   {
     fault: 'constant counts',

@@ -1,4 +1,5 @@
-import { findAll } from '@shardloom/ast';
+import { findAll, type FromItem } from '@shardloom/ast';
+import { ownCalls } from './analysis.ts';
 import type { Block } from './bound.ts';
 
 /** Ways in which a server goes wrong over a shard's rows or staged ones. Federation steers round each, or refuses its shape. */
@@ -37,6 +38,8 @@ export type ServerFault =
   | 'nulled constants'
   /** A subquery in HAVING cannot select a column of the query around it twice. */
   | 'repeated outer items'
+  /** LIMIT cuts the sorted first table short, though a LATERAL join goes on to drop some of its rows. */
+  | 'early limits'
   /** DISTINCT takes `count(*) + 1` for the same in every group. */
   | 'constant counts'
   /** Over a join, an aggregate that is compared with a subquery's rows has another group's value. */
@@ -63,4 +66,15 @@ export function isStarredJoin({ select, subqueries }: Block): boolean {
     joins.some(({ natural, using }) => natural || using.length > 0) &&
     select?.items.some(({ expression }) => expression.kind === 'star') === true
   );
+}
+
+/** The same for 'early limits'. A random condition is tested after the last table, and so keeps LIMIT there. */
+export function isLimitedLateral({ select, query }: Block): boolean {
+  if (!select || !query?.limit || query.orderBy.length === 0) return false;
+  const dropsRows = (item: FromItem): boolean =>
+    item.kind === 'join'
+      ? dropsRows(item.left) || (item.type !== 'left' && dropsRows(item.right))
+      : item.kind === 'derived' && item.lateral;
+  const calls = select.where ? ownCalls([select.where]) : [];
+  return select.from.some(dropsRows) && !calls.some(({ name }) => /^rand$/i.test(name.name.name));
 }

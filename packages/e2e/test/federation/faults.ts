@@ -88,6 +88,14 @@ export const mended = {
   ],
   mysql: [
     ...staleOnShards,
+    ...['t_copied', 't_right', 't_keyed'].flatMap((table) =>
+      ['', 'WHERE a.id > 0 OR a.n = 1'].map((where) => {
+        const all = `SELECT a.t, a.id FROM t_left a JOIN LATERAL (SELECT b.w FROM ${table} b WHERE b.k = a.k AND b.k > 2 ORDER BY b.id LIMIT 1) l ON TRUE ${where}`;
+        return [all, `SELECT * FROM (${all} LIMIT 99) x`].map(
+          (sql) => `${sql} ORDER BY 1, 2 LIMIT 2`,
+        );
+      }),
+    ),
     [
       'SELECT a.id FROM t_left a GROUP BY a.id HAVING (a.id, a.id) IN (SELECT a.id, a.id AS again FROM t_left) ORDER BY 1',
     ],

@@ -10,7 +10,7 @@ import {
   requireNoHavingWithWindows,
   requireNoMixedRollups,
 } from './groups.ts';
-import { avoidRepeatedHashJoins, listJoinedColumns } from './joins.ts';
+import { avoidRepeatedHashJoins, delayLimits, listJoinedColumns } from './joins.ts';
 import { guardMatches } from './matches.ts';
 import { keepUnmerged, keepValuesComputed } from './merging.ts';
 import { guardNullSafe } from './null-safe.ts';
@@ -48,6 +48,7 @@ const remedies: Readonly<Record<ServerFault, Remedy>> = {
   'having with windows': { refuse: requireNoHavingWithWindows },
   'lost aliases': { rephrase: sortByPosition },
   'repeated outer items': { rephrase: shieldRepeatedItems },
+  'early limits': { rephrase: delayLimits },
   'stale aggregates': { guard: guardDistinctAggregates },
   'nulled constants': { rephrase: unsettleSingleRows },
   'constant counts': { guard: unsettleCounts },

@@ -1,9 +1,9 @@
 import { findAll } from '@shardloom/ast';
 import type { Block, Output } from '@shardloom/spi';
-import { isStarredJoin, Refusal } from '@shardloom/spi';
+import { isLimitedLateral, isStarredJoin, Refusal } from '@shardloom/spi';
 import { expandStar, starsOf } from '../outputs.ts';
 import type { Survey } from '../survey.ts';
-import { insert, type Edit } from '../text.ts';
+import { append, insert, withParentheses, wrap, type Edit } from '../text.ts';
 import { hasSubquery, outerColumns } from './shapes.ts';
 
 /**
@@ -23,6 +23,14 @@ export function avoidRepeatedHashJoins(survey: Survey): Edit[] {
   return [...new Set(repeated.flatMap((query) => findAll(query, 'select')))]
     .filter(({ form }) => form === 'select')
     .map(({ start }) => insert(start + 'SELECT'.length, ' /*+ NO_BNL() */ '));
+}
+
+export function delayLimits({ blocks, host }: Survey): Edit[] {
+  return blocks.filter(isLimitedLateral).flatMap(({ select }) => {
+    if (select?.where) return wrap(select.where, '(', ') AND RAND() < 2');
+    const last = select?.from.at(-1);
+    return last ? append(withParentheses(host.sql, last), ' WHERE RAND() < 2 ') : [];
+  });
 }
 
 /** A subquery shares the star's own column, which a sort moves to a temporary table. It shares no listed one. */

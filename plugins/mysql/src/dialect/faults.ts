@@ -22,6 +22,7 @@ const mysqlFaults: readonly ServerFault[] = [
   'stale hash joins',
   'stale derived tables',
   'nulled constants',
+  'early limits',
   'lost aliases',
   'repeated outer items',
   'lost totals',
