@@ -23,6 +23,17 @@ describe.each(engines)('integers of several widths in binary rows, on $name', (e
   const it = useDeployment(engine, { rules, fixture });
   const onSecond = (sql) => queryOnce(engine, it.shards[1], sql);
 
+  test('keep the type that the plan has given them in a federated query', async () => {
+    const federated = [
+      'SELECT min(m) OVER (), m FROM t',
+      'SELECT DISTINCT w, CASE WHEN k = 1 THEN m ELSE k END, n FROM t WHERE n IN (SELECT k + 2 FROM t)',
+    ];
+    for (const sql of federated)
+      expect(await it.judge.compare(sql, [], { anyPlan: true }), sql).toMatchObject({
+        kind: 'same',
+      });
+  });
+
   test('are merged, and one that is too large is an error', async () => {
     await onSecond('ALTER TABLE t_1 MODIFY n bigint, MODIFY m tinyint');
     await it.same('SELECT * FROM t WHERE k > $1', [-1]);

@@ -17,6 +17,12 @@ export function alike(type: number, other: number): boolean {
   return both(strings) || (both(integers) && (type & unsignedType) === (other & unsignedType));
 }
 
+/** Whether a column's cells can pass for those of another type as they are. */
+export function readsAs({ type, format }: ResultColumn, other: number): boolean {
+  const fits = format === 'text' || fixedWidth(type) === fixedWidth(other);
+  return type === other || (alike(type, other) && fits);
+}
+
 /** Gives a binary cell of a type that is alike the width of this column's. */
 export function resized(cell: Cell, { name, type }: ResultColumn): Cell {
   const width = fixedWidth(type);

@@ -1,6 +1,6 @@
 import type { ResultColumn } from '@shardloom/spi';
 import { required } from '@shardloom/spi';
-import { rowCodec } from '../rows/index.ts';
+import { readsAs } from '../rows/kinship.ts';
 import { columnFlag, fieldType } from '../wire/codes.ts';
 import { readColumn, writeColumn } from '../wire/columns.ts';
 
@@ -13,8 +13,7 @@ export function dress(actual: ResultColumn, described: ResultColumn): ResultColu
     readColumn(required(definition, "a column's definition")),
   );
   if (!own || !model) return actual;
-  const alike =
-    actual.type === described.type || rowCodec([actual]).alike?.(actual.type, described.type);
+  const alike = readsAs(actual, described.type);
   // MariaDB describes MAX of an ENUM as text, and gives the ENUM if it has to store the groups.
   const relabelled = (own.flags & ~model.flags & (columnFlag.enum | columnFlag.set)) !== 0;
   if (alike && !relabelled && (own.decimals === model.decimals || !hasFraction.includes(own.type)))
