@@ -56,10 +56,14 @@ const db = knex({
 const returning = (query) => (isPostgres ? query.returning('id') : query);
 const insert = (table, values, on = db) => returning(on(table).insert(values));
 
+/** Knex asks for them in no order, and MySQL's varies with its statistics. */
+const columnsOf = async (table) =>
+  Object.entries(await db(table).columnInfo()).sort(([a], [b]) => a.localeCompare(b));
+
 await step('migrate', () => db.migrate.up());
 await step('introspect', () =>
   inTurn(
-    () => db('orders').columnInfo(),
+    () => columnsOf('orders'),
     () => db.schema.hasTable('orders'),
     () => db.schema.hasTable('orders_0'),
     () => db.schema.hasColumn('users', 'name'),
@@ -125,9 +129,9 @@ await step('cancel', async () => {
 await step('alter', () =>
   inTurn(
     () => db.migrate.latest(),
-    () => db('orders').columnInfo(),
+    () => columnsOf('orders'),
     () => db.migrate.down(),
-    () => db('users').columnInfo(),
+    () => columnsOf('users'),
   ),
 );
 
