@@ -1,13 +1,22 @@
 import { availableParallelism } from 'node:os';
 import { defaultExclude, defineConfig } from 'vitest/config';
 
-/** Suites that wait out crashes and timeouts, or run whole outside tools. They have `npm run test:slow`. */
+/** Suites that wait out crashes and timeouts, start many proxies, or run outside tools. They have `npm run test:slow`. */
 const slow = [
-  'control/cluster',
-  'mysql/ddl-journal',
+  'adoption',
+  'catalog',
+  'check',
+  'command-line',
+  'control/*',
+  'detours/splitting',
+  'dump',
+  'features/together',
+  'mysql/{catalog,clients,ddl-journal}',
+  'operations/*',
   'restore',
+  'sources/mounted',
   'sysbench',
-  'transactions/{faults,pools,tpc-b,types}',
+  'transactions/{deadlocks,faults,pools,tpc-b,types}',
 ].map((name) => `packages/e2e/test/${name}.test.ts`);
 
 function filesFor(mode: string): { include: string[]; exclude?: string[] } {
