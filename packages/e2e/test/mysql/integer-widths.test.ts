@@ -1,16 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { findEngines, queryOnce } from '../../src/engines.ts';
+import { spreadRules } from '../../src/rules.ts';
 import { useDeployment } from '../servers.ts';
 
-const rules = `
-  - !SHARDING
-    autoTables:
-      t:
-        actualDataSources: ds_0,ds_1
-        shardingStrategy: { standard: { shardingColumn: k, shardingAlgorithmName: mod } }
-    shardingAlgorithms:
-      mod: { type: MOD, props: { sharding-count: 2 } }
-`;
+const rules = spreadRules({ t: 'k' }, 2);
 const fixture = [
   'CREATE TABLE t (k int PRIMARY KEY, n int, m int, w varchar(5))',
   "INSERT INTO t VALUES (0, 5, -7, 'a'), (1, -2147483648, 2, NULL), (2, NULL, 1, 'b'), (3, 5, -1, 'c')",

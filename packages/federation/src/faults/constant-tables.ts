@@ -2,7 +2,15 @@ import { findAll, type Node, type Query, type Select } from '@shardloom/ast';
 import { isAggregate, ownCalls } from '@shardloom/spi';
 import type { Survey } from '../survey.ts';
 import { contains, wrap, type Edit } from '../text.ts';
-import { allRows, comparedBy, namedQueries, outerColumns, rollsUp, selectsOf } from './shapes.ts';
+import {
+  allRows,
+  comparedBy,
+  namedQueries,
+  outerColumns,
+  rollsUp,
+  selectsOf,
+  underExists,
+} from './shapes.ts';
 
 const single = 'shardloom_single';
 /** One row, which the server takes for two. */
@@ -55,9 +63,7 @@ function namesFor(ast: Node, query: Query): string {
 function leftEarly({ statement: { ast } }: Survey): Select[] {
   return [
     ...findAll(ast, 'quantified').flatMap(comparedBy),
-    ...findAll(ast, 'subquery').flatMap(({ form, query }) =>
-      form === 'exists' ? selectsOf(query) : [],
-    ),
+    ...underExists(ast),
     ...findAll(ast, 'query').flatMap((query) => (query.limit ? selectsOf(query) : [])),
   ];
 }

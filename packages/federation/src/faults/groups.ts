@@ -3,7 +3,7 @@ import { findAll } from '@shardloom/ast';
 import { isAggregate, ownCalls, Refusal, resultCalls } from '@shardloom/spi';
 import type { Survey } from '../survey.ts';
 import { append, contains, withParentheses, type Edit } from '../text.ts';
-import { hasSubquery, rollsUp, selectsOf } from './shapes.ts';
+import { hasSubquery, rollsUp, underExists } from './shapes.ts';
 
 const oneRow = "JSON_TABLE('[0]', '$[*]' COLUMNS (shardloom_row FOR ORDINALITY)) AS shardloom_one";
 
@@ -54,9 +54,7 @@ export function requireNoDistinctWindows(survey: Survey): void {
 }
 
 export function requireNoHavingWithWindows(survey: Survey): void {
-  const tested = findAll(survey.statement.ast, 'subquery').flatMap(({ form, query }) =>
-    form === 'exists' ? selectsOf(query) : [],
-  );
+  const tested = underExists(survey.statement.ast);
   const isMisjudged = (select: Select): boolean =>
     select.having !== undefined &&
     (groupsBySorting(select) || tested.includes(select) || hasSubquery(select.having));

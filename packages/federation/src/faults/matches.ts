@@ -3,7 +3,7 @@ import { findAll } from '@shardloom/ast';
 import { conjunctsOf } from '../facts.ts';
 import type { Survey } from '../survey.ts';
 import { append, wrap, type Edit } from '../text.ts';
-import { comparedBy, selectsOf } from './shapes.ts';
+import { comparedBy, selectsOf, underExists } from './shapes.ts';
 
 const having = ' HAVING TRUE ';
 
@@ -16,9 +16,7 @@ export function guardMatches({ statement: { ast } }: Survey): Edit[] {
   const conditions = findAll(ast, 'join').flatMap(({ type, on }) => (type !== 'inner' && on) || []);
   const inOuterJoins = conditions.flatMap((on) => [
     ...findAll(on, 'quantified').flatMap(comparedBy),
-    ...findAll(on, 'subquery').flatMap(({ form, query }) =>
-      form === 'exists' ? selectsOf(query) : [],
-    ),
+    ...underExists(on),
   ]);
   const filters = new Set<Node>(findAll(ast, 'select').flatMap(({ where }) => conjunctsOf(where)));
   const isSemijoin = (test: Quantified): boolean =>

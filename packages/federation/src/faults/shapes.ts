@@ -26,6 +26,12 @@ export function comparedBy({ right }: Quantified): Select[] {
   return right.kind === 'query' ? selectsOf(right) : [];
 }
 
+export function underExists(node: Node): Select[] {
+  return findAll(node, 'subquery').flatMap(({ form, query }) =>
+    form === 'exists' ? selectsOf(query) : [],
+  );
+}
+
 /** The columns in a node that come from outside `within`, or may. */
 export function outerColumns(survey: Survey, node: Node, within: Span = node): Node[] {
   return outsideRefs(survey, node, within).filter(({ kind }) => kind === 'column');
